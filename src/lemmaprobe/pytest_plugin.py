@@ -1,0 +1,1 @@
+"""One pytest item per claim."""
