@@ -1,0 +1,1 @@
+"""Experiments on exposure bias in recursive forecasting; see docs/forecasting.md."""

@@ -1,0 +1,28 @@
+"""The protocol. The paper's summary gives none, so these values were chosen before any result was seen."""
+
+import msgspec
+
+
+class Settings(msgspec.Struct, frozen=True):
+    window: int = 24
+    horizon: int = 24  # its thirds are the bins: early, mid and late
+    seed: int = 0
+    seeds: int = 10  # paired repetitions
+    train_share: float = 0.6
+    validation_share: float = 0.2  # the test part is the rest
+    hidden: tuple[int, ...] = (64, 64)
+    rounds: int = 40
+    origins_per_round: int = 1024
+    examples_per_round: int = 8192
+    batch: int = 128
+    learning_rate: float = 2e-3  # of the first round; it falls along half a cosine
+    ramp: float = 0.75  # share of the rounds over which scheduled sampling rises from 0 to 1
+    validation_origins: int = 512
+    measured_origins: int = 2048  # for the test, and for fitting the probes
+    confidence: float = 0.95
+    margin: float = 0.05  # errors within a factor 1 + margin are close; a probe must beat 0.5 + margin
+
+    @property
+    def span(self) -> int:
+        """The consecutive values that one forecast and its targets need."""
+        return self.window + self.horizon
