@@ -1,0 +1,181 @@
+"""The format of `results.json`. It is strict JSON: a number that is not finite is null."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from lemmaprobe.settings import Settings
+
+SCHEMA = 1
+
+Verdict = Literal["supported", "refuted", "unbounded", "inconclusive", "error"]
+Evidence = Literal["exact", "finite-sample", "asymptotic"]
+Relation = Literal["<=", ">=", "equal", "psd_leq", "lesssim", "holds"]
+Choice = bool | int | float | str
+
+
+class Interval(Struct, frozen=True):
+    low: float | None
+    estimate: float | None
+    high: float | None
+
+
+class Instance(Struct, frozen=True):
+    """A claim's arguments as data: their canonical JSON, and the choices that built them.
+
+    A parameter that came from `examples` or `limits` has no choices.
+    """
+
+    values: dict[str, Any]
+    choices: dict[str, list[Choice]]
+
+
+class Case(Struct, frozen=True):
+    """One instance, measured on a fresh stream, at the comparison and entry nearest to failing.
+
+    `left` is the side that should be smaller: `a >= b` is stored with b on the left.
+    """
+
+    instance: Instance
+    relation: Relation
+    comparison: int  # its place in the list that the claim returned
+    entry: list[int]  # its place in an array; empty for a scalar
+    left: Interval
+    right: Interval
+    ratio: Interval | None  # None unless the right side is positive
+    draws: int
+
+
+class Rung(Struct, frozen=True):
+    x: float
+    ratio: Interval
+    instance: Instance  # the worst one found at this rung
+
+
+class Limit(Struct, frozen=True):
+    """The largest ratio of a `lesssim` along one path."""
+
+    name: str
+    trend: Literal["bounded", "unbounded", "undecided"]
+    exponent: Interval | None  # slope of log ratio on log x over the last rungs
+    rungs: list[Rung]
+    note: str = ""
+
+
+class Series(Struct, frozen=True):
+    name: str
+    x: list[float]
+    y: list[Interval]
+
+
+class Curve(Struct, frozen=True):
+    name: str
+    series: list[Series]
+    x_label: str = ""
+    y_label: str = ""
+    log: bool = False  # both axes
+
+
+class Counts(Struct):
+    """What became of the instances."""
+
+    tried: int = 0  # met the hypotheses and were evaluated; the next four split them
+    resolved: int = 0
+    unresolved: int = 0
+    vacuous: int = 0  # no sample could break the bound, such as P <= 2
+    out_of_reach: int = 0  # the bound is too small to test, or the draws never varied
+    rejected: int = 0  # did not meet the hypotheses
+    set_aside: dict[str, int] = {}  # by reason
+
+
+class ClaimResult(Struct, kw_only=True):
+    id: str
+    verdict: Verdict
+    expected: Verdict
+    evidence: Evidence | None = None  # None for an error
+    ratio: Interval | None = None  # left over right at the worst instance
+    witness: dict[str, Any] | None = None  # the arguments that break the claim, or that raised
+    message: str = ""  # why this verdict, and what would decide an open one
+    statement: str = ""  # the docstring: text with LaTeX between dollars
+    source: str | None = None
+    label: str | None = None
+    uses: list[str] = []
+    file: str = ""  # the claim's file, as `lemmaprobe run` takes it
+    smallest: Case | None = None  # the witness of a refutation, measured
+    worst: Case | None = None  # the worst violation, or else the tightest instance
+    tightest: list[Instance] = []  # a few, spread over the ranges, for a baseline to replay
+    resolution: float | None = None  # a violation above this share of a bound would have shown
+    finest_resolution: float | None = None  # the same at the tightest instance
+    rarest_event: float | None = None  # an event rarer than this could have gone unseen
+    constant: float | None = None  # a `lesssim` needs at least this constant, at `worst`
+    exponent: float | None = None  # the fitted growth of an `unbounded` ratio
+    limits: list[Limit] = []
+    curves: list[Curve] = []
+    regimes: dict[str, dict[str, int]] = {}  # name, value, number of instances
+    points: list[Interval] = []  # the ratio over a spread of the instances, increasing
+    instances: Counts
+    draws: int = 0
+    work: int = 0
+    reused: bool = False
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == self.expected
+
+
+class Finding(Struct, frozen=True):
+    """A difference from the baseline or from the paper."""
+
+    claim: str  # an id, or a LaTeX label
+    kind: str  # a few words, such as "looser bound"
+    fails: bool  # False for a mere note
+    message: str
+    accept: str = ""  # how to accept the change
+    detail: str = ""  # preformatted, such as a diff
+
+
+class Blame(Struct, frozen=True):
+    claim: str  # a failing claim
+    deepest: list[str]  # the failing steps under it that rest on no failing step
+    dependants: list[str]  # the claims that rest on it
+
+
+class Results(Struct, kw_only=True):
+    schema: int = SCHEMA
+    settings: Settings
+    versions: dict[str, str]
+    commit: str | None = None
+    claims: list[ClaimResult]
+    not_run: list[str] = []  # ids in `uses` that were not selected
+    unfinished: list[str] = []  # selected, but the run stopped before they had a verdict
+    baseline: str | None = None  # the file compared with
+    findings: list[Finding] = []
+    blame: list[Blame] = []
+
+    @property
+    def passed(self) -> bool:
+        return (
+            not self.unfinished
+            and all(claim.as_expected for claim in self.claims)
+            and not any(finding.fails for finding in self.findings)
+        )
+
+
+class Sides(Struct, frozen=True):
+    """Both sides of one comparison, each measured by itself, entry by entry in C order."""
+
+    relation: Relation
+    left: list[Interval]
+    right: list[Interval]
+    left_computed: bool  # no sampling: the interval is rounding and declared error alone
+    right_computed: bool
+
+
+class Replay(Struct, frozen=True):
+    """A stored instance, run again."""
+
+    status: Literal["measured", "excluded", "builds other values", "set aside", "error"]
+    reason: str = ""
+    sides: list[Sides] = []
+    case: Case | None = None
+    violated: bool = False  # at the replay's alpha
