@@ -1,0 +1,207 @@
+"""Plain text shared by the terminal, pytest and the pages."""
+
+import shlex
+import textwrap
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from lemmaprobe.results import Blame, Case, ClaimResult, Counts, Interval, Limit
+from lemmaprobe.settings import Settings
+
+_LONGEST_LIST = 32
+_RELATIONS = {
+    "<=": "left ≤ right",
+    ">=": "left ≤ right (the claim's ≥, read backwards)",
+    "equal": "left = right",
+    "psd_leq": "left ≼ right",
+    "lesssim": "left ≲ right",
+    "holds": "a condition",
+}
+
+
+def printable(text: str) -> str:
+    """The text with its control characters, other than line feeds, written as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() or c == "\n" or unicodedata.category(c) == "Zs" else ascii(c)[1:-1] for c in text
+    )
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", r"\n")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def format_number(value: float | None, digits: int = 3) -> str:
+    if value is None:
+        return "–"
+    if 10**digits <= abs(value) < 1e6:
+        return f"{value:.0f}"
+    mantissa, _, exponent = f"{value or 0:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def _digits_to_tell_apart(a: float | None, b: float | None, least: int) -> int:
+    if a is None or b is None:
+        return least
+    return next((n for n in range(least, 18) if format_number(a, n) != format_number(b, n)), least)
+
+
+def format_interval(interval: Interval | None, digits: int = 3) -> str:
+    """`estimate [low, high]`, or the estimate alone where the ends print the same."""
+    if interval is None:
+        return "–"
+    estimate = format_number(interval.estimate, digits)
+    low = "-∞" if interval.low is None else format_number(interval.low, digits)
+    high = "∞" if interval.high is None else format_number(interval.high, digits)
+    return estimate if low == estimate == high else f"{estimate} [{low}, {high}]"
+
+
+def format_ratio(ratio: Interval | None) -> str:
+    """Like `format_interval`, but a ratio that is surely above 1 never prints as 1."""
+    if ratio is not None and ratio.low is not None and ratio.low > 1:
+        return format_interval(ratio, _digits_to_tell_apart(ratio.low, 1, least=3))
+    return format_interval(ratio)
+
+
+def format_share(share: float) -> str:
+    return format_number(100 * share, 2) + "%"
+
+
+def format_values(values: Mapping[str, Any], digits: int | None = None) -> str:
+    """Canonical JSON as `d=2, noise=Cut(b=1.5)`. Floats are in full unless `digits` is given."""
+    return ", ".join(f"{one_line(name)}={_format_value(value, digits)}" for name, value in values.items())
+
+
+def _format_value(value: Any, digits: int | None) -> str:
+    match value:
+        case {"type": "Fraction", "value": str(fraction)} if len(value) == 2:
+            return one_line(fraction)
+        case {"type": str(name), **fields}:
+            return f"{one_line(name)}({format_values(fields, digits)})"
+        case dict():
+            return "{" + format_values(value, digits) + "}"
+        case list() | tuple():
+            items = [_format_value(item, digits) for item in value[:_LONGEST_LIST]]
+            if len(value) > _LONGEST_LIST:
+                items.append(f"… {len(value) - _LONGEST_LIST} more")
+            return "[" + ", ".join(items) + "]"
+        case "inf" | "-inf" | "nan":
+            return value
+        case float() if digits is not None:
+            return format_number(value, _digits_to_tell_apart(abs(value), 1, least=digits))
+        case _:
+            return repr(value)
+
+
+def reproduce_command(claim: ClaimResult, settings: Settings) -> str:
+    defaults = Settings()
+    targets = [claim.file, claim.id] if claim.file else [claim.id]
+    options = ["--seed", str(settings.seed)]
+    if settings.budget != defaults.budget:
+        options += ["--budget", settings.budget]
+    if settings.alpha != defaults.alpha:
+        options += ["--alpha", repr(settings.alpha)]
+    looks_like_option = any(target.startswith("-") for target in targets)
+    words = [*options, "--", *targets] if looks_like_option else [*targets, *options]
+    return one_line(shlex.join(["lemmaprobe", "run", *words]))
+
+
+def describe_sides(case: Case) -> list[tuple[str, str]]:
+    """Labelled lines for what was compared at an instance, with digits enough to show a gap."""
+    place = _RELATIONS[case.relation]
+    if case.comparison:
+        place += f", item {case.comparison} of the returned list"
+    if case.entry:
+        place += f", entry {case.entry}"
+    place += f", on {plural(case.draws, 'fresh draw')}" if case.draws else ", computed"
+    left, right = case.left, case.right
+    gap = None not in (left.low, right.high) and left.low > right.high  # type: ignore[operator]
+    apart = gap or (case.relation == "equal" and not case.draws)
+    digits = _digits_to_tell_apart(left.estimate, right.estimate, least=4) if apart else 4
+    lines = [
+        ("compared", place),
+        ("left side", format_interval(left, digits)),
+        ("right side", format_interval(right, digits)),
+    ]
+    return [*lines, ("ratio", format_ratio(case.ratio))] if case.ratio else lines
+
+
+def notable_cases(claim: ClaimResult) -> list[tuple[str, dict[str, Any], Case | None]]:
+    """The instances worth showing: a title, the arguments, and the measurement if there is one."""
+    smallest, worst = claim.smallest, claim.worst
+    cases: list[tuple[str, dict[str, Any], Case | None]] = []
+    if smallest:
+        cases.append(("witness", smallest.instance.values, smallest))
+    elif claim.witness is not None:
+        measured = worst if worst and worst.instance.values == claim.witness else None
+        cases.append(("witness", claim.witness, measured))
+    if worst and all(worst.instance.values != values for _, values, _ in cases):
+        title = "tightest instance" if claim.verdict == "supported" else "worst instance"
+        cases.append((title, worst.instance.values, worst))
+    return cases
+
+
+def describe_counts(counts: Counts) -> str:
+    shares = {
+        "resolved": counts.resolved,
+        "unresolved": counts.unresolved,
+        "with a bound that cannot fail": counts.vacuous,
+        "out of reach of sampling": counts.out_of_reach,
+    }
+    split = ", ".join(f"{count:,} {name}" for name, count in shares.items() if count)
+    parts = [f"{counts.tried:,} tried" + (f" ({split})" if split else "")]
+    if counts.rejected:
+        parts.append(f"{counts.rejected:,} outside the hypotheses")
+    parts += [f"{count:,} set aside: {reason}" for reason, count in counts.set_aside.items()]
+    return "; ".join(parts)
+
+
+def describe_trend(limit: Limit) -> str:
+    exponent = f", exponent {format_interval(limit.exponent, 2)}" if limit.exponent else ""
+    return f"{limit.trend}{exponent}" + (f" ({limit.note})" if limit.note else "")
+
+
+def describe_outcome(claim: ClaimResult) -> str:
+    if claim.as_expected or claim.expected == "supported":
+        return claim.verdict
+    return f"{claim.verdict}, but expected {claim.expected}"
+
+
+def describe_blame(blame: Blame) -> str:
+    steps = [step for step in blame.deepest if step != blame.claim]
+    text = f"look first at {', '.join(steps)}" if steps else "no step under it fails"
+    return text + (f"; resting on it: {', '.join(blame.dependants)}" if blame.dependants else "")
+
+
+def describe_failure(claim: ClaimResult, settings: Settings) -> str:
+    """The statement, the cause, the witness with both sides, and the command that reproduces it."""
+    heading = f"{one_line(claim.id)}: {describe_outcome(claim)}"
+    if claim.evidence:
+        heading += f" ({claim.evidence} evidence)"
+    rows = [("statement", claim.statement), ("why", claim.message)]
+    for title, values, case in notable_cases(claim):
+        rows.append((title, format_values(values) or "no parameters"))
+        rows += [("  " + label, text) for label, text in (describe_sides(case) if case else [])]
+    for limit in claim.limits:
+        rows.append(("limit", f"{limit.name}: {describe_trend(limit)}"))
+        if limit.trend != "bounded":
+            rows += [
+                (f"  at {format_number(rung.x, 6)}", f"ratio {format_interval(rung.ratio)}")
+                for rung in limit.rungs
+            ]
+    if claim.verdict != "error":
+        rows.append(("instances", describe_counts(claim.instances)))
+    rows.append(("reproduce", reproduce_command(claim, settings)))
+    width = max(len(label) for label, _ in rows) + 2
+    body = [
+        f"  {label:<{width}}" + textwrap.indent(printable(text), " " * (width + 2)).lstrip()
+        for label, text in rows
+        if text
+    ]
+    return "\n".join([heading, *body])
