@@ -19,7 +19,7 @@ def mean_interval(by_seed: ArrayLike, confidence: float) -> Interval:
 
 def ratio_interval(top: ArrayLike, bottom: ArrayLike, confidence: float) -> Interval:
     """The geometric mean of each seed's ratio. Both sides are seeds × steps; steps are averaged first."""
-    log = mean_interval(np.log(np.mean(top, axis=1) / np.mean(bottom, axis=1)), confidence)
+    log = mean_interval(np.log(np.asarray(top).mean(axis=1) / np.asarray(bottom).mean(axis=1)), confidence)
     return Interval(math.exp(log.low), math.exp(log.estimate), math.exp(log.high))
 
 

@@ -1,5 +1,6 @@
 """The stored form of one experiment. The page is built from this alone."""
 
+from statistics import fmean
 from typing import Literal
 
 import msgspec
@@ -13,6 +14,9 @@ class Interval(msgspec.Struct, frozen=True):
     low: float
     estimate: float
     high: float
+
+    def __str__(self) -> str:
+        return f"{self.estimate:.3f} [{self.low:.3f}, {self.high:.3f}]"
 
 
 class Measurements(msgspec.Struct):
@@ -65,3 +69,10 @@ class Results(msgspec.Struct):
     predictions: list[Prediction]
     bins: list[Bin]
     measurements: list[Measurements]
+
+    def baseline(self) -> str:
+        """How TF compares with not forecasting at all, which says how much the other figures mean."""
+        error = fmean(fmean(run.rollout["TF"]) for run in self.measurements)
+        naive = fmean(self.series.last_value_error)
+        warning = " TF does no better than that, so the ratios compare weak forecasters." * (error >= naive)
+        return f"TF's rollout error is {error:.3g}; repeating the last value gives {naive:.3g}.{warning}"
