@@ -39,13 +39,19 @@ def write_reports(results: Results, out: Path) -> None:
     stored = msgspec.json.encode(json.loads(encodable))
     _write(out / RESULTS_NAME, msgspec.json.format(stored, indent=1).decode() + "\n")
     results = msgspec.json.decode(stored, type=Results)
-    write_report(results, "markdown", out / FILE_NAMES["markdown"])
+    for format in ("markdown", "html"):
+        write_report(results, format, out / FILE_NAMES[format])
 
 
 def write_report(results: Results, format: Format, path: Path) -> None:
-    from lemmaprobe.report.markdown import render_markdown
+    from lemmaprobe.report import latex, markdown, webpage
 
-    _write(path, render_markdown(results))
+    renderers = {
+        "html": webpage.render_html,
+        "markdown": markdown.render_markdown,
+        "latex": latex.render_latex,
+    }
+    _write(path, renderers[format](results))
 
 
 def _write(path: Path, text: str) -> None:
