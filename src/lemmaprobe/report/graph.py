@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
 NODE_HEIGHT = 24
 _ROW, _LANE = 33, 11  # the height that a node takes, and an arrow passing through a column
-_GAP, _MARGIN = 46, 4
+_GAPS, _FULL_WIDTH, _MARGIN = (40, 110), 1020, 4  # columns spread out as far as the page allows
 _LETTER, _PADDING, _LONGEST_LABEL = 6.9, 30, 28
 _SWEEPS = 12
 
 Edge = tuple[str, str]  # a step, and the statement that uses it
-Slot = str | tuple[Edge, int]  # a node, or a long edge on its way through a column
+Slot = str | tuple[str, int]  # a node, or the lane that its long arrows share through a column
 
 
 class Node(NamedTuple):
@@ -50,7 +50,7 @@ def _sort(edges: list[Edge]) -> tuple[dict[str, list[str]], list[Edge]]:
     steps: dict[str, list[str]] = {name: [] for edge in edges for name in edge}
     for step, user in edges:
         steps[user].append(step)
-    backward = []
+    backward: list[Edge] = []
     while True:
         try:
             return {name: steps[name] for name in TopologicalSorter(steps).static_order()}, backward
@@ -132,6 +132,15 @@ def _label(name: str) -> str:
     return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
 
 
+def _spans(columns: list[list[Slot]]) -> list[tuple[int, int]]:
+    """The left and right edge of each column."""
+    letters = [max(len(_label(slot)) for slot in slots if isinstance(slot, str)) for slots in columns]
+    widths = [round(count * _LETTER) + _PADDING for count in letters]
+    gap = min(max((_FULL_WIDTH - sum(widths)) // max(len(widths) - 1, 1), _GAPS[0]), _GAPS[1])
+    starts = accumulate((width + gap for width in widths), initial=_MARGIN)
+    return [(start, start + width) for start, width in zip(starts, widths, strict=False)]
+
+
 def _draw(all_edges: list[Edge]) -> Graph:
     steps, backward = _sort(all_edges)
     edges = _direct_edges(steps)
@@ -141,24 +150,22 @@ def _draw(all_edges: list[Edge]) -> Graph:
     ]
     routes: dict[Edge, list[Slot]] = {}
     for edge in edges:
-        lanes = [(edge, index) for index in range(column[edge[0]] + 1, column[edge[1]])]
+        lanes = [(edge[0], index) for index in range(column[edge[0]] + 1, column[edge[1]])]
         routes[edge] = [edge[0], *lanes, edge[1]]
         for lane in lanes:
-            columns[lane[1]].append(lane)
-    y = _heights(columns, [link for route in routes.values() for link in pairwise(route)])
+            if lane not in columns[lane[1]]:
+                columns[lane[1]].append(lane)
+    links = dict.fromkeys(link for route in routes.values() for link in pairwise(route))
+    y = _heights(columns, list(links))
 
-    spans: list[tuple[int, int]] = []
-    for slots in columns:
-        start = spans[-1][1] + _GAP if spans else _MARGIN
-        letters = max(len(_label(slot)) for slot in slots if isinstance(slot, str))
-        spans.append((start, start + round(letters * _LETTER) + _PADDING))
+    spans = _spans(columns)
 
     arrows = {}
     for edge, route in routes.items():
         path = f"M{spans[column[edge[0]]][1]},{y[edge[0]]}"
         for index, (source, target) in enumerate(pairwise(route), column[edge[0]] + 1):
             start, end = spans[index]
-            bend = start - _GAP // 2
+            bend = (spans[index - 1][1] + start) // 2
             path += f"C{bend},{y[source]} {bend - 4},{y[target]} {start - 6},{y[target]}"
             path += f"H{start if isinstance(target, str) else end}"
         arrows[edge] = path

@@ -8,7 +8,8 @@ from lemmaprobe.report.outline import SOURCES, Outline, Statement, hides_constan
 from lemmaprobe.report.text import format_ratio, one_line
 from lemmaprobe.results import ClaimResult, Results
 
-_ROWS_PER_TABLE = 30  # a tabular cannot break across pages
+_LINES_PER_TABLE = 34  # a tabular cannot break across pages
+_LETTERS_PER_LINE = 20
 # Column titles, and their shares of the line.
 _COLUMNS = {
     "Statement": 0.23,
@@ -41,7 +42,7 @@ def _character(character: str) -> str:
 def _ratio(claim: ClaimResult) -> str:
     numbers = re.sub(r"e(-?\d+)", r"{\\cdot}10^{\1}", format_ratio(claim.ratio))
     formula = numbers.replace("∞", r"\infty").replace("–", "?").replace(" [", r"\ \allowbreak[")
-    return f"${formula}$" + (r"\,\dag" if hides_constant(claim) else "")
+    return f"${formula}$" + (r"$^\dagger$" if hides_constant(claim) else "")
 
 
 def _row(statement: Statement) -> str:
@@ -71,6 +72,20 @@ def _table(statements: list[Statement], caption: str) -> list[str]:
     ]
 
 
+def _pages(statements: list[Statement]) -> list[list[Statement]]:
+    pages: list[list[Statement]] = [[]]
+    used = 0
+    for statement in statements:
+        wrapped = 2 if "," in statement.standing.words + statement.source else 1
+        height = max(len(statement.worst_parts), len(statement.id) // _LETTERS_PER_LINE + 1, wrapped)
+        if used and used + height > _LINES_PER_TABLE:
+            pages.append([])
+            used = 0
+        pages[-1].append(statement)
+        used += height
+    return pages
+
+
 def render_latex(results: Results) -> str:
     outline = Outline(results)
     facts = dict(outline.run_facts)
@@ -78,10 +93,9 @@ def render_latex(results: Results) -> str:
     caption = (
         escape(f"Numerical checks by lemmaprobe ({run}). {outline.headline}. {outline.conclusion.words} ")
         + "This is evidence, not proof. The ratio is the left side over the right at the worst instance, "
-        r"with its interval; \dag\ marks a bound up to a constant, whose ratio must only stay bounded. "
+        r"with its interval; $\dagger$ marks a bound up to a constant, whose ratio must only stay bounded. "
         f"A derived statement {SOURCES['derived']}. Wrong edits were made false on purpose."
     )
-    statements = outline.statements
     lines = [
         r"% \input this file in a paper, or compile it by itself. It needs no package.",
         r"\def\lemmaprobeend{}",
@@ -90,7 +104,6 @@ def render_latex(results: Results) -> str:
         r"\def\lemmaprobeend{\end{document}}\begin{document}",
         r"\fi",
     ]
-    for start in range(0, max(len(statements), 1), _ROWS_PER_TABLE):
-        rows = statements[start : start + _ROWS_PER_TABLE]
-        lines += _table(rows, "Numerical checks, continued." if start else caption)
+    for index, statements in enumerate(_pages(outline.statements)):
+        lines += _table(statements, "Numerical checks, continued." if index else caption)
     return "\n".join([*lines, r"\lemmaprobeend"]) + "\n"

@@ -192,11 +192,11 @@ class Outline:
             compared = ", and nothing regressed since the baseline" if results.baseline else ""
             return Standing("✓", f"Every verdict is the expected one{compared}.", "good")
         troubles = {
-            "unfinished claim": results.unfinished,
-            "unexpected verdict": self.unexpected,
-            "unaccepted change": self.regressions,
+            "unfinished claim": len(results.unfinished),
+            "unexpected verdict": len(self.unexpected),
+            "unaccepted change": len(self.regressions),
         }
-        listed = ", ".join(plural(len(items), noun) for noun, items in troubles.items() if items)
+        listed = ", ".join(plural(count, noun) for noun, count in troubles.items() if count)
         return Standing("✗", f"Needs attention: {listed}.", "bad")
 
     @property

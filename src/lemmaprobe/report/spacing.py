@@ -7,38 +7,61 @@ from xml.etree.ElementTree import Element
 
 _RELATIONS = set("=<>≤≥≠≈∼≃≡≲≳≼≽⪯⪰≺≻≪≫→⇒⇔⟹⟺∈⊂⊆")
 _OPENING, _CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
-_ORDINARY = set("|‖/⊤.∞′")
-_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
-_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯"}
+_ORDINARY = set("|‖/⊤⊥.∞′″∂∇∅∀∃")
+_WRAPPERS = ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mpadded")
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "ˉ", "˙": "˙"}
+_PROPER_SIGNS = {"~": "∼", "*": "∗", "⧵": "∖"}
 
 
 def follow_tex(root: Element) -> None:
-    for element in root.iter():
-        _mend_symbol(element)
-    for element in list(root.iter()):
-        if element.tag in ("mrow", "mstyle", "msqrt", "mtd"):
-            _space_row(element)
+    for mend in (_mend_group, _mend_symbol, _space_row):
+        for element in list(root.iter()):
+            mend(element)
 
 
-def _mend_symbol(element: Element) -> None:
-    text, variant = element.text or "", element.get("mathvariant", "normal")
+def _mend_group(element: Element) -> None:
     if element.tag == "mrow" and len(element) > 1 and all(map(_is_upright_letter, element)):
         name = "".join(letter.text or "" for letter in element)
         element.clear()
         element.tag, element.text = "mi", name
     elif element.tag == "mover" and element[1].text in _ACCENTS:
         element.set("accent", "true")
-        element[1].text = _ACCENTS[element[1].text]
-    elif element.tag == "mo" and len(text) > 1 and text.isalpha() and "movablelimits" not in element.attrib:
-        element.tag, element.attrib = "mi", {}
-    elif element.tag == "mo" and (text in _ORDINARY or text in _OPENING or text in _CLOSING):
-        element.attrib.update(lspace="0", rspace="0")
-        if element.get("fence") != "true" and "minsize" not in element.attrib:
-            element.set("stretchy", "false")
-    elif element.tag == "mi" and len(text) == 1 and variant != "normal":
-        element.text = _in_alphabet(text, variant)
-    elif element.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
-        element.set("mathvariant", "normal")
+        element[1].text, element[1].attrib = _ACCENTS[element[1].text], {"stretchy": "false"}
+    elif element.tag == "mover" and element[1].text == "―":
+        element.remove(element[1])
+        element.tag, element.attrib = "mrow", {"class": "overline"}
+    elif element.tag in ("msub", "msup", "msubsup"):
+        base = element[0]
+        if "minsize" in base.attrib:  # a sized delimiter stretches rightly only beside an operand
+            element[0] = Element("mpadded")
+            element[0].extend([base, Element("mi")])
+        elif base.tag == "mi" or base.text == "‖":  # a subscript ignores a single character's depth
+            element[0] = Element("mpadded", depth="0")
+            element[0].append(base)
+
+
+def _mend_symbol(element: Element) -> None:
+    text, variant = element.text or "", element.get("mathvariant", "normal")
+    if element.tag == "mi" and _is_operator(text):
+        element.tag = "mo"
+    if element.tag == "mo":
+        element.text = _PROPER_SIGNS.get(text, text)
+        if _is_name(element) and "movablelimits" not in element.attrib:
+            element.tag, element.attrib = "mi", {}
+        elif text in _ORDINARY | _OPENING | _CLOSING:
+            stretchy = "minsize" in element.attrib or element.get("fence") == "true"
+            element.attrib.update(lspace="0", rspace="0", stretchy=str(stretchy).lower())
+    elif element.tag in ("mi", "mn") and len(text) == 1:
+        if variant != "normal":
+            element.text = _in_alphabet(text, variant)
+        elif "Α" <= text <= "Ω":
+            element.set("mathvariant", "normal")
+
+
+def _is_operator(text: str) -> bool:
+    if len(text) != 1 or text in _ORDINARY:
+        return False
+    return text in ":;" or unicodedata.category(text) in ("Sm", "Ps", "Pe")
 
 
 def _is_upright_letter(element: Element) -> bool:
@@ -56,7 +79,7 @@ def _in_alphabet(letter: str, variant: str) -> str:
 
 
 def _nucleus(element: Element) -> Element:
-    while element.tag in _SCRIPTED or (element.tag == "mrow" and len(element) == 1):
+    while len(element) and (element.tag in _WRAPPERS or (element.tag == "mrow" and len(element) == 1)):
         element = element[0]
     return element
 
@@ -68,6 +91,8 @@ def _is_name(element: Element) -> bool:
 
 
 def _space_row(row: Element) -> None:
+    if row.tag not in ("mrow", "mstyle", "msqrt", "mtd"):
+        return
     spaced = list(row[:1])
     for previous, child in pairwise(row):
         before, after = _nucleus(previous), _nucleus(child)

@@ -82,7 +82,8 @@ def _format_value(value: Any, digits: int | None) -> str:
     match value:
         case {"type": "Fraction", "value": str(fraction)} if len(value) == 2:
             return one_line(fraction)
-        case {"type": str(name), **fields}:
+        case {"type": str(name)}:
+            fields = {field: item for field, item in value.items() if field != "type"}
             return f"{one_line(name)}({format_values(fields, digits)})"
         case dict():
             return "{" + format_values(value, digits) + "}"

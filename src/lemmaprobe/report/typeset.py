@@ -6,6 +6,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup, escape
 
 from lemmaprobe.report.spacing import breakable_pieces, follow_tex
@@ -97,6 +98,8 @@ def _restrict(root: Element) -> None:
         tag, text = element.tag, element.text or ""
         if not (tag in _ROWS or len(element) == (0 if tag in _LEAVES else _ARITY.get(tag))):
             raise ValueError(f"unknown or incomplete element {tag}")
+        if tag == "mo" and text.startswith("\\") and (code := convert_symbol(text)):
+            text = chr(int(code, 16))  # a delimiter after \big is left unconverted
         if (text.startswith("\\") and len(text) > 1) or (tag == "mi" and text == "&"):
             raise ValueError(f"unknown command {text}")
         if element.get("linebreak"):

@@ -1,0 +1,57 @@
+import pytest
+
+from lemmaprobe.report.outline import Outline
+
+
+def test_claims_group_under_a_statement_without_a_bare_id(build):
+    outline = Outline(build.paper())
+    assert [(s.id, s.standing.words, s.caught) for s in outline.statements] == [
+        ("norm", "supported", "1 of 1"),
+        ("tail", "supported", "–"),
+        ("main", "refuted", "–"),
+    ]
+    assert outline.headline == "2 of 3 statements supported"
+    assert outline.conclusion.words == "Needs attention: 1 unexpected verdict, 1 unaccepted change."
+
+
+@pytest.mark.parametrize("verdict", ["refuted", "unbounded", "inconclusive", "error"])
+def test_one_failing_part_decides_the_statement(build, verdict):
+    outline = Outline(build.results(build.claim("a"), build.claim("a/step", verdict)))
+    assert outline.statements[0].standing.words == verdict
+    assert outline.headline == "0 of 1 statement supported"
+
+
+def test_a_statement_has_its_weakest_evidence_and_a_ratio_of_each_kind(build):
+    parts = [build.claim("a", at=0.2, evidence="exact"), build.claim("a/b", at=0.8), build.lesssim("a/c")]
+    (statement,) = Outline(build.results(*parts, build.refuted("a/wrong", "refuted"))).statements
+    assert statement.evidence == "finite-sample"
+    assert statement.ratios == "0.8 [0.72, 0.88]; 7 [6.3, 7.7] (≲)"
+
+
+def test_an_unfinished_run_is_no_pass(build):
+    outline = Outline(build.results(build.claim("a"), unfinished=["a/step", "b"]))
+    assert [s.standing.words for s in outline.statements] == ["unfinished", "unfinished"]
+    assert outline.headline == "Unfinished run: 0 of 2 statements supported so far"
+    assert outline.conclusion.tone == "bad"
+
+
+def test_wrong_edits_alone_support_nothing(build):
+    outline = Outline(build.results(build.refuted("a/wrong", "refuted")))
+    assert outline.headline == "Only variants were checked"
+    assert outline.statements[0].standing.tone == "neutral"
+
+
+def test_only_a_false_verdict_counts_as_caught(build):
+    missed = build.claim("a/missed", expected="refuted")
+    undecided = build.claim("a/open", "inconclusive", "inconclusive")
+    outline = Outline(build.results(build.claim("a"), missed, undecided, build.refuted("a/wrong", "refuted")))
+    assert outline.statements[0].caught == "1 of 2"
+    assert outline.unexpected == [missed]
+
+
+def test_a_finding_about_a_label_reaches_its_statement(build):
+    assert [len(s.findings) for s in Outline(build.paper()).statements] == [1, 0, 0]
+
+
+def test_the_run_alpha_is_the_union_bound(build):
+    assert dict(Outline(build.paper()).run_facts)["alpha"] == "1e-6 per claim, at most 5e-6 for the run"
