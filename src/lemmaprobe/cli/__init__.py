@@ -1,0 +1,67 @@
+"""The `lemmaprobe` command. Each subcommand imports what it needs when it is called."""
+
+import functools
+import os
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+
+from lemmaprobe.cli import listing, report, rollout, run
+from lemmaprobe.errors import UsageError
+from lemmaprobe.report.text import one_line
+
+_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+app = typer.Typer(
+    help="Check the probabilistic lemmas of theory papers on random instances.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"lemmaprobe {version('lemmaprobe')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _register(name: str, command: Callable[..., None]) -> None:
+    @app.command(name)
+    @functools.wraps(command)
+    def reporting_usage_errors(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except UsageError as error:
+            typer.echo(f"lemmaprobe: {one_line(str(error))}", err=True)
+            raise typer.Exit(2) from error
+
+
+_register("run", run.run)
+_register("list", listing.list_claims)
+for _name in ("pin", "diff", "replay", "new"):
+    if find_spec(f"lemmaprobe.cli.{_name}"):
+        _register(_name, getattr(import_module(f"lemmaprobe.cli.{_name}"), _name))
+_register("report", report.report)
+_register("rollout", rollout.rollout)
+
+
+def main() -> None:
+    for name in _THREAD_VARIABLES:  # before NumPy starts a thread for each core
+        os.environ.setdefault(name, "1")
+    app(prog_name="lemmaprobe")

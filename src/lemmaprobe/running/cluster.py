@@ -1,0 +1,118 @@
+"""Sending tasks to a Dask cluster. Only `--dask` imports this module."""
+
+import logging
+import time
+import uuid
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from distributed import Client, Future, KilledWorker
+
+from lemmaprobe.errors import UsageError
+from lemmaprobe.running.bundle import Bundle
+from lemmaprobe.running.cluster_worker import RunPlugin, build, perform_remotely
+from lemmaprobe.running.loader import LoadedClaim
+from lemmaprobe.running.tasks import Job, Outcome, Task
+from lemmaprobe.running.workers import POLL_SECONDS
+
+_SECONDS_TO_CONNECT = 3
+_SECONDS_WITHOUT_WORKERS = 60
+_SECONDS_BETWEEN_ROLL_CALLS = 2
+
+
+class ClusterPool:
+    """Dask runs a task again when its worker is lost, and a task's result depends on nothing but the task."""
+
+    def __init__(self, address: str, job: Job, claims: list[LoadedClaim]) -> None:
+        self._address = address
+        self._name = f"lemmaprobe-{uuid.uuid4().hex}"
+        self._tasks: dict[Future, Task] = {}
+        self._finished: SimpleQueue[Future] = SimpleQueue()
+        self._submitted = 0
+        plugin = RunPlugin(job, Bundle.pack(claims))
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures are reported here
+        self._client = _connect(address)
+        try:
+            self._check_workers()
+            self._client.register_plugin(plugin, name=self._name)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, UsageError) or not isinstance(error, Exception):
+                raise
+            raise UsageError(f"{address}: the cluster cannot run lemmaprobe: {error!r}") from error
+        self._last_roll_call = self._last_worker_seen = time.monotonic()
+
+    def submit(self, task: Task) -> None:
+        self._submitted += 1
+        future = self._client.submit(
+            perform_remotely,
+            self._name,
+            task._asdict(),
+            key=f"{self._name}-{self._submitted}",
+            priority=1 if task.result else -self._submitted,
+        )
+        self._tasks[future] = task
+        future.add_done_callback(self._finished.put)
+
+    def collect(self) -> list[tuple[Task, Outcome]]:
+        try:
+            future = self._finished.get(timeout=POLL_SECONDS)
+        except Empty:
+            self._call_roll()
+            return []
+        if future.status in ("pending", "lost"):  # its worker went, and it is being run again
+            future.add_done_callback(self._finished.put)
+            return []
+        try:
+            outcome = future.result(timeout=_SECONDS_BETWEEN_ROLL_CALLS)
+        except TimeoutError:
+            future.add_done_callback(self._finished.put)
+            return []
+        except KilledWorker:
+            outcome = Outcome(failure="every Dask worker that took it died")
+        except (CancelledError, OSError, UsageError) as error:
+            raise ConnectionError(f"{self._address}: the cluster stopped working: {error}") from error
+        return [(self._tasks.pop(future), outcome)]
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(OSError, ValueError):
+                self._client.cancel(list(self._tasks))
+                self._client.unregister_worker_plugin(self._name)
+        with suppress(OSError):
+            self._client.close(timeout=_SECONDS_TO_CONNECT)
+
+    def _check_workers(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_SECONDS_WITHOUT_WORKERS)
+        except TimeoutError as error:
+            raise UsageError(f"{self._address}: no worker came in {_SECONDS_WITHOUT_WORKERS} s") from error
+        for worker, theirs in self._client.run(build).items():
+            for part, ours in build().items():
+                if theirs.get(part) != ours:
+                    raise UsageError(
+                        f"worker {worker} has {part} {theirs.get(part)}, and this side has {ours}"
+                    )
+
+    def _call_roll(self) -> None:
+        now = time.monotonic()
+        if now - self._last_roll_call < _SECONDS_BETWEEN_ROLL_CALLS:
+            return
+        self._last_roll_call = now
+        if self._client.status != "running":
+            raise ConnectionError(f"{self._address}: the scheduler was lost")
+        with suppress(OSError):
+            if self._client.nthreads():
+                self._last_worker_seen = now
+        if now - self._last_worker_seen > _SECONDS_WITHOUT_WORKERS:
+            raise ConnectionError(f"{self._address}: there was no worker for {_SECONDS_WITHOUT_WORKERS} s")
+
+
+def _connect(address: str) -> Client:
+    if not address.strip():
+        raise UsageError("--dask needs the address of a scheduler, such as tcp://HOST:8786")
+    try:
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise UsageError(f"{address}: no Dask scheduler answers there: {error}") from error

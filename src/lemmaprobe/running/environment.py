@@ -1,0 +1,45 @@
+"""The engine and libraries that a result came from."""
+
+import os
+import platform
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+
+from lemmaprobe.running.folders import PACKAGE, PAPERS
+from lemmaprobe.running.watch import digest_of
+
+LIBRARIES = ("lemmaprobe", "hypothesis", "numba", "numpy", "scipy")
+
+
+@cache
+def versions() -> dict[str, str]:
+    return {name: version(name) for name in LIBRARIES} | {"python": platform.python_version()}
+
+
+@cache
+def engine_digest() -> str:
+    sources = sorted(path for path in PACKAGE.rglob("*.py") if not path.is_relative_to(PAPERS))
+    return digest_of(b"\0".join(path.read_bytes() for path in sources))
+
+
+def environment_digest() -> str:
+    """Covers every installed distribution: the name of its metadata folder holds its version."""
+    installed: set[str] = set()
+    for folder in sys.path:
+        with suppress(OSError):
+            installed.update(name for name in os.listdir(folder) if name.endswith(".dist-info"))
+    return digest_of(ascii([engine_digest(), sys.version, platform.machine(), sorted(installed)]).encode())
+
+
+def current_commit() -> str | None:
+    command = ["git", "rev-parse", "--verify", "--quiet", "HEAD"]
+    with suppress(OSError, subprocess.SubprocessError):
+        return subprocess.run(command, capture_output=True, text=True, timeout=5).stdout.strip() or None
+    return None
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,99 @@
+"""Where claims live, and which files may hold them. Paths here are absolute."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lemmaprobe.errors import UsageError
+
+CLAIMS_FOLDER = "lemma_checks"
+DEFAULT_OUT = Path("reports/latest")
+PACKAGE = Path(__file__).parents[1]
+PAPERS = PACKAGE / "papers" if (PACKAGE / "papers").is_dir() else PACKAGE.parents[1] / CLAIMS_FOLDER
+PAPERS_NAME = Path("lemmaprobe/papers")  # what the packaged papers are called, wherever they are installed
+
+_USES_LEMMAPROBE = re.compile(rb"^[ \t]*(from|import)\b[^#\n]*\blemmaprobe\b|^[ \t]*@claim\b", re.MULTILINE)
+_SAYS_CLAIM = re.compile(rb"\bclaim\b")
+
+
+def absolute(path: Path | str) -> Path:
+    return Path(os.path.abspath(path))
+
+
+def enclosing_folder(path: Path) -> Path | None:
+    """The nearest `lemma_checks` (or the packaged papers) that is `path` or holds it."""
+    return next((p for p in (path, *path.parents) if p.name == CLAIMS_FOLDER or p == PAPERS), None)
+
+
+def default_folder() -> Path:
+    local = absolute(CLAIMS_FOLDER)
+    return local if local.is_dir() else PAPERS
+
+
+def display_name(path: Path) -> str:
+    """The path as `lemmaprobe run` takes it from the current folder."""
+    here = Path.cwd()
+    if path.is_relative_to(PAPERS) and PAPERS.parent != here:
+        return (PAPERS_NAME / path.relative_to(PAPERS)).as_posix()
+    for spelling in (path, path.resolve()):
+        if spelling.is_relative_to(here):
+            return spelling.relative_to(here).as_posix()
+    return path.as_posix()
+
+
+def existing_path(name: str) -> Path | None:
+    """The inverse of `display_name`; None if there is no such file or folder."""
+    if os.path.exists(name):
+        return absolute(name)
+    if Path(name).is_relative_to(PAPERS_NAME):
+        packaged = absolute(PAPERS / Path(name).relative_to(PAPERS_NAME))
+        return packaged if os.path.exists(packaged) else None
+    return None
+
+
+def is_helper(path: Path) -> bool:
+    return path.name.startswith(("_", ".")) or path.name == "conftest.py"
+
+
+def is_claim_file(path: Path) -> bool:
+    """Outside `lemma_checks`, a script is executed only if it shows that it uses lemmaprobe."""
+    if path.suffix != ".py" or is_helper(path):
+        return False
+    if folder := enclosing_folder(path):
+        return not any(map(is_helper, path.relative_to(folder).parents))
+    return bool(_USES_LEMMAPROBE.search(_contents(path)))
+
+
+def declares_claims(path: Path) -> bool:
+    """A stricter test, for a file that nobody asked for: using the models alone is not enough."""
+    return is_claim_file(path) and bool(_SAYS_CLAIM.search(_contents(path)))
+
+
+def claim_files(folder: Path) -> list[Path]:
+    return [path for path in files_under(folder) if is_claim_file(path)]
+
+
+def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """In order of name, leaving out what is hidden, caches, environments and symbolic-link loops."""
+    real = folder.resolve()
+    if real in above:
+        return
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise UsageError(f"{display_name(folder)}: cannot be read: {error.strerror}") from error
+    for path in entries:
+        if path.name.startswith(".") or path.name in ("__pycache__", "node_modules", "site-packages"):
+            continue
+        if not path.is_dir():
+            yield path
+        elif not any(os.path.exists(path / marker) for marker in ("pyvenv.cfg", "conda-meta")):
+            yield from files_under(path, above | {real})
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    except OSError as error:
+        raise UsageError(f"{display_name(path)}: cannot be read: {error.strerror}") from error
