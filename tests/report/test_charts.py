@@ -21,7 +21,7 @@ def coordinates(points):
     [
         ([0, 1], False, "0 0.2 0.4 0.6 0.8 1"),
         ([1, 1000], True, "1 10 100 1000"),
-        ([0.57, 0.58], True, "0.3 0.5 1"),
+        ([0.57, 0.58], True, "0.3 0.5 0.7 1"),
     ],
 )
 def test_ticks_are_round(values, log, labels):

@@ -86,6 +86,19 @@ def test_a_failure_has_the_statement_both_instances_both_sides_and_the_command(b
     assert lines[-1] == "reproduce lemmaprobe run lemma_checks/norms.py main --seed 7"
 
 
+def test_a_condition_has_no_sides(build):
+    assert [label for label, _ in text.describe_sides(build.case(2, "holds"))] == ["compared"]
+
+
+@pytest.mark.parametrize(
+    ("resolution", "ending"),
+    [(0, "shown to hold"), (0.005, "would have shown"), (0.05, "instance, above 1%")],
+)
+def test_resolution(build, resolution, ending):
+    claim = build.claim("a", resolution=resolution, finest_resolution=0.01)
+    assert text.describe_resolution(claim).endswith(ending)
+
+
 def test_a_missed_wrong_edit_says_what_was_expected(build):
     failure = text.describe_failure(build.claim("a/wrong", expected="refuted"), Settings())
     assert failure.startswith("a/wrong: supported, but expected refuted")

@@ -43,7 +43,7 @@ class Axis:
         if self.high - self.low > _MOST_TICKS:
             return [10**power for power in _multiples(self.low, self.high) if abs(power) <= 300]
         decades = range(math.floor(self.low), math.ceil(self.high) + 1)
-        for leads in ((1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
+        for leads in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
             values = [lead * 10.0**power for power in decades for lead in leads]
             values = [value for value in values if self.low <= math.log10(value) <= self.high]
             if len(values) <= _MOST_TICKS:

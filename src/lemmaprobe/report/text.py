@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from lemmaprobe.results import Blame, Case, ClaimResult, Counts, Interval, Limit
+from lemmaprobe.results import Blame, Case, ClaimResult, Interval, Limit
 from lemmaprobe.settings import Settings
 
 _LONGEST_LIST = 32
@@ -119,8 +119,10 @@ def describe_sides(case: Case) -> list[tuple[str, str]]:
     if case.comparison:
         place += f", item {case.comparison} of the returned list"
     if case.entry:
-        place += f", entry {case.entry}"
+        place += f", {'direction' if case.relation == 'psd_leq' else 'entry'} {case.entry}"
     place += f", on {plural(case.draws, 'fresh draw')}" if case.draws else ", computed"
+    if case.relation == "holds":
+        return [("compared", place)]
     left, right = case.left, case.right
     gap = None not in (left.low, right.high) and left.low > right.high  # type: ignore[operator]
     apart = gap or (case.relation == "equal" and not case.draws)
@@ -148,10 +150,22 @@ def notable_cases(claim: ClaimResult) -> list[tuple[str, dict[str, Any], Case | 
     return cases
 
 
-def describe_counts(counts: Counts) -> str:
+def describe_resolution(claim: ClaimResult) -> str:
+    if claim.resolution is None:
+        return ""
+    if claim.resolution == 0:
+        return "every resolved instance was shown to hold"
+    text = f"a violation above {format_share(claim.resolution)} of the bound would have shown"
+    if claim.finest_resolution and claim.finest_resolution < claim.resolution:
+        text += f"; at the tightest instance, above {format_share(claim.finest_resolution)}"
+    return text
+
+
+def describe_counts(claim: ClaimResult) -> str:
+    counts = claim.instances
     shares = {
         "resolved": counts.resolved,
-        "unresolved": counts.unresolved,
+        "violating or unresolved" if claim.verdict == "refuted" else "unresolved": counts.unresolved,
         "with a bound that cannot fail": counts.vacuous,
         "out of reach of sampling": counts.out_of_reach,
     }
@@ -197,7 +211,7 @@ def describe_failure(claim: ClaimResult, settings: Settings) -> str:
                 for rung in limit.rungs
             ]
     if claim.verdict != "error":
-        rows.append(("instances", describe_counts(claim.instances)))
+        rows.append(("instances", describe_counts(claim)))
     rows.append(("reproduce", reproduce_command(claim, settings)))
     width = max(len(label) for label, _ in rows) + 2
     body = [
