@@ -56,6 +56,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     evidence: Evidence | None = None
     ratio: Interval | None = None
     constant: float | None = None
+    witness_draws: Index = 0
     label: str | None = None
     paper_text: str | None = None
     probes: list[Probe]  # the witness first, if there is one

@@ -1,30 +1,96 @@
 """The baseline and the paper that a run is compared with."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
-from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline, read_baseline
-from lemmaprobe.results import Finding
+from msgspec.structs import replace
+
+from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline, Entry, read_baseline
+from lemmaprobe.regression.findings import docstring_findings, instance_findings, verdict_findings
+from lemmaprobe.regression.places import pin_command, vanished
+from lemmaprobe.report.text import plural
+from lemmaprobe.results import ClaimResult, Finding, Results
+from lemmaprobe.running.folders import display_name
+from lemmaprobe.settings import Settings
+
+if TYPE_CHECKING:
+    from lemmaprobe.engine.claims import Claim
+    from lemmaprobe.regression.paper import Paper
+    from lemmaprobe.running.loader import Selection
 
 
 @dataclass(frozen=True)
 class Reference:
-    baseline_path: str | None
+    path: Path  # where the baseline is, or would be
     baseline: Baseline | None
+    paper: "Paper | None"
 
     @classmethod
     def open(cls, baseline: Path | None, paper: Path | None) -> Self:
-        if baseline is None and DEFAULT_PATH.exists():
-            baseline = DEFAULT_PATH
-        return cls(str(baseline), read_baseline(baseline)) if baseline else cls(None, None)
+        """Read both, so that bad input stops a run before it starts. The default baseline may be absent."""
+        path = baseline or DEFAULT_PATH
+        pinned = read_baseline(path) if baseline or os.path.lexists(path) else None
+        return cls(path, pinned, open_paper(paper))
 
-    def check_claim(self, claim: Any, result: Any, settings: Any) -> list[Finding]:
-        if self.baseline:
-            raise NotImplementedError
-        return []
+    @property
+    def baseline_path(self) -> str | None:
+        return None if self.baseline is None else str(self.path)
 
-    def check_run(self, selection: Any, results: Any) -> list[Finding]:
-        if self.baseline:
-            raise NotImplementedError
-        return []
+    def pinned(self, id: str) -> Entry | None:
+        return self.baseline.claims.get(id) if self.baseline else None
+
+    def check_claim(self, claim: "Claim", result: ClaimResult, settings: Settings) -> list[Finding]:
+        """Compare one claim's verdict with the pinned one, and replay its pinned instances."""
+        if self.baseline is None:
+            return []
+        from lemmaprobe.regression.probes import replay_probes
+
+        if entry := self.pinned(claim.id):
+            findings = verdict_findings(claim.id, entry.verdict, result.verdict, entry.settings, settings)
+            if result.verdict != "error":
+                changes = replay_probes(claim, entry, settings.alpha)
+                findings += instance_findings(claim.id, changes, len(entry.probes))
+            findings += docstring_findings(claim.id, entry.statement, claim.statement)
+        else:
+            findings = [Finding(claim.id, "new claim", False, "It is not in the baseline.")]
+        accept = pin_command(filter(None, [result.file, claim.id]), self.path)
+        if not result.as_expected:
+            declare = "" if result.verdict == "error" else f' or declare expect="{result.verdict}"'
+            accept = f"mend the claim{declare}, then {accept}"
+        return [replace(finding, accept=accept) for finding in findings]
+
+    def check_run(self, selection: "Selection", results: Results) -> list[Finding]:
+        """What needs no replay: claims that have vanished, and the paper."""
+        findings = list(self._vanished(selection))
+        if self.paper:
+            from lemmaprobe.regression.ties import paper_findings
+
+            entries = self.baseline.claims if self.baseline else {}
+            findings += paper_findings(self.paper, selection, entries, self.path)
+        return findings
+
+    def _vanished(self, selection: "Selection") -> Iterator[Finding]:
+        gone = vanished(self.baseline, self.path, selection) if self.baseline else {}
+        for id, file in gone.items():
+            # A file that is deleted or holds no claim cannot be selected, but a folder above it can.
+            places = (file, *file.parents)
+            target = next(p for p in places if any(other.path.is_relative_to(p) for other in selection.known))
+            others = sum(other.path.is_relative_to(target) for other in selection.known)
+            accept = pin_command([display_name(target)], self.path)
+            message = f"It was pinned in {display_name(file)} and is gone."
+            if target != file:
+                message += (
+                    f" Pinning {display_name(target)} drops it and pins {plural(others, 'claim')} anew."
+                )
+            yield Finding(id, "vanished claim", True, message, accept)
+
+
+def open_paper(path: Path | None) -> "Paper | None":
+    if path is None:
+        return None
+    from lemmaprobe.regression.paper import read_paper
+
+    return read_paper(path)

@@ -1,0 +1,78 @@
+"""`lemmaprobe pin`: check claims and record them in the baseline."""
+
+from pathlib import Path
+
+import typer
+
+from lemmaprobe.cli import options
+from lemmaprobe.cli.options import DEFAULTS
+from lemmaprobe.running.folders import DEFAULT_OUT
+from lemmaprobe.settings import Settings
+
+
+def pin(
+    targets: options.Targets = None,
+    baseline: options.Baseline = None,
+    paper: options.Paper = None,
+    out: options.Out = DEFAULT_OUT,
+    seed: options.Seed = DEFAULTS.seed,
+    budget: options.Budget = DEFAULTS.budget,
+    alpha: options.Alpha = DEFAULTS.alpha,
+    jobs: options.Jobs = None,
+) -> None:
+    """Record claims in the baseline, keeping its other entries. Refuses an unexpected verdict (exit 1)."""
+    settings = Settings(seed=seed, budget=budget, alpha=alpha)
+
+    from rich.console import Console
+
+    from lemmaprobe.regression import pinning
+    from lemmaprobe.regression.baseline import DEFAULT_PATH
+    from lemmaprobe.regression.differences import Snapshot, differences
+    from lemmaprobe.regression.display import print_findings
+    from lemmaprobe.regression.reference import open_paper
+    from lemmaprobe.regression.ties import missing_labels, unclaimed
+    from lemmaprobe.report import write_reports
+    from lemmaprobe.report.terminal import print_summary
+    from lemmaprobe.report.text import one_line, plural
+    from lemmaprobe.running.loader import select
+    from lemmaprobe.running.runner import interruptions_deferred, run_claims
+    from lemmaprobe.running.summary import prepare_output
+
+    path, console = baseline or DEFAULT_PATH, Console()
+    pinning.pinned_so_far(path)  # a damaged baseline is refused before any time is spent
+    statements = open_paper(paper)
+    selection = select(targets)
+    if statements and (missing := list(missing_labels(statements, selection))):
+        print_findings(missing, console)
+        _refuse("a label is missing from the paper", path)
+    prepare_output(path.parent)
+    prepare_output(out)
+    results = run_claims(selection, settings, jobs=jobs, out=out, reuse=budget == "deep")
+    if statements:
+        results.findings += unclaimed(statements, selection)
+    with interruptions_deferred():
+        write_reports(results, out)
+    print_summary(results, console)
+    if not results.passed:
+        _refuse("the run did not finish" if results.unfinished else "a verdict is not the expected one", path)
+
+    entries = pinning.new_entries(selection, results, path, statements)
+    with interruptions_deferred():
+        old = pinning.pinned_so_far(path)  # read again, since another pin may have finished meanwhile
+        new = pinning.merged(old, entries, selection, path)
+        summary = pinning.write_baseline(new, path)
+    for finding in differences(Snapshot.of(old), Snapshot.of(new)):
+        if finding.fails:
+            typer.echo(one_line(f"Accepted for {finding.claim}: {finding.kind}. {finding.message}"))
+    kept = len(new.claims) - len(entries)
+    others = f", and kept {plural(kept, 'other')}" if kept else ""
+    typer.echo(one_line(f"Pinned {plural(len(entries), 'claim')} in {path}{others}."))
+    if summary is None:
+        typer.echo("No summary was written: the README.md beside the baseline is another file.")
+
+
+def _refuse(reason: str, baseline: Path) -> None:
+    from lemmaprobe.report.text import one_line
+
+    typer.echo(one_line(f"Nothing was pinned in {baseline}: {reason}."))
+    raise typer.Exit(1)

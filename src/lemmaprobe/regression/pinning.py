@@ -1,0 +1,73 @@
+"""From a finished run to the new baseline."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lemmaprobe.errors import UsageError
+from lemmaprobe.files import write_atomically
+from lemmaprobe.regression.baseline import FORMAT, Baseline, Entry, baseline_text, read_baseline
+from lemmaprobe.regression.paper import Paper
+from lemmaprobe.regression.places import stored_name, vanished
+from lemmaprobe.regression.probes import measure_probes
+from lemmaprobe.regression.sides import rounded, rounded_interval
+from lemmaprobe.regression.summary import is_replaceable, summary_text
+from lemmaprobe.results import Results
+from lemmaprobe.running.loader import Selection
+
+
+def pinned_so_far(path: Path) -> Baseline:
+    return read_baseline(path) if os.path.lexists(path) else Baseline(FORMAT, {})
+
+
+def new_entries(selection: Selection, results: Results, path: Path, paper: Paper | None) -> dict[str, Entry]:
+    loaded = {item.claim.id: item for item in selection.claims}
+    return {
+        result.id: Entry(
+            file=stored_name(loaded[result.id].path, path),
+            statement=result.statement,
+            verdict=result.verdict,
+            settings=results.settings,
+            evidence=result.evidence,
+            ratio=result.ratio and rounded_interval(result.ratio),
+            constant=rounded(result.constant, 6),
+            witness_draws=result.smallest.draws if result.smallest else 0,
+            label=result.label,
+            paper_text=paper.text(result.label) if paper and result.label else None,
+            probes=measure_probes(loaded[result.id].claim, result, results.settings),
+        )
+        for result in results.claims
+    }
+
+
+def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path: Path) -> Baseline:
+    """Other entries are kept, and follow their claims to new files. So are texts that were not read anew."""
+    gone = vanished(old, path, selection)
+    files = {item.claim.id: stored_name(item.path, path) for item in selection.known}
+    claims = {
+        id: replace(entry, file=files.get(id, entry.file))
+        for id, entry in old.claims.items()
+        if id not in gone
+    }
+    for id, entry in entries.items():
+        keeps_text = entry.label and entry.paper_text is None and id in claims
+        claims[id] = replace(entry, paper_text=claims[id].paper_text) if keeps_text else entry
+    return Baseline(FORMAT, claims)
+
+
+def write_baseline(baseline: Baseline, path: Path) -> Path | None:
+    """Write the baseline, then its summary, whose path is returned unless somebody else's file is there."""
+    _write(path, baseline_text(baseline))
+    summary = path.with_name("README.md")
+    if not is_replaceable(summary, path.name):
+        return None
+    _write(summary, summary_text(baseline, path.name))
+    return summary
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        write_atomically(path.resolve(), text)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}") from error

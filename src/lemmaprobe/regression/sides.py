@@ -1,0 +1,117 @@
+"""Reducing what a claim returned at one instance to a few numbers, in which a change still shows."""
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
+from itertools import pairwise
+from typing import NamedTuple
+
+from lemmaprobe.regression.baseline import Comparison, Side, Span
+from lemmaprobe.results import Interval, Relation, Sides
+
+LONGEST_LIST = 12  # of comparisons that are stored one by one
+BLOCKS = 3  # a long array is stored as the means of this many blocks
+TIGHTEST_ENTRIES = 2  # and as this many single entries
+POINT_DIGITS = 10
+INTERVAL_DIGITS = 6
+
+
+class Bounds(NamedTuple):
+    """A side's interval, with infinities in place of nulls. The estimate is NaN if there is none."""
+
+    low: float
+    estimate: float
+    high: float
+
+
+class Measured(NamedTuple):
+    """A comparison with all its entries."""
+
+    relation: Relation
+    left: list[Bounds]
+    right: list[Bounds]
+
+    def span(self, start: int, stop: int) -> Span:
+        return Span(start, stop, store(_mean(self.left[start:stop])), store(_mean(self.right[start:stop])))
+
+    def summary(self) -> Comparison:
+        size = len(self.left)
+        if size <= BLOCKS + TIGHTEST_ENTRIES:
+            places = {(entry, entry + 1) for entry in range(size)}
+        else:
+            tightest = sorted(range(size), key=self._slack)[:TIGHTEST_ENTRIES]
+            places = {(entry, entry + 1) for entry in tightest}
+            places |= set(pairwise(size * block // BLOCKS for block in range(BLOCKS + 1)))
+        return Comparison(self.relation, size, [self.span(*place) for place in sorted(places)])
+
+    def _slack(self, entry: int) -> float:
+        """Rounded, so that another machine picks the same entries among equally tight ones."""
+        left, right = self.left[entry].estimate, self.right[entry].estimate
+        scale = max(abs(left), abs(right))
+        slack = (right - left) / scale if scale else math.inf
+        return round(slack, 6) if math.isfinite(slack) else math.inf
+
+
+def measured(sides: list[Sides], joined: bool) -> list[Measured]:
+    comparisons: dict[object, Measured] = {}
+    for place, pair in enumerate(sides):
+        relation: Relation = "<=" if pair.relation == ">=" else pair.relation
+        key = (relation, pair.left_computed, pair.right_computed) if joined else place
+        comparison = comparisons.setdefault(key, Measured(relation, [], []))
+        comparison.left.extend(
+            bounds(entry, -math.inf if pair.left_computed else None) for entry in pair.left
+        )
+        comparison.right.extend(
+            bounds(entry, math.inf if pair.right_computed else None) for entry in pair.right
+        )
+    return list(comparisons.values())
+
+
+def bounds(interval: Interval, infinity: float | None = None) -> Bounds:
+    """A computed side without an estimate is infinite: `infinity` is the sign that lets the claim hold."""
+    if interval.estimate is None and infinity is not None:
+        return Bounds(infinity, infinity, infinity)
+    return load((interval.low, interval.estimate, interval.high))
+
+
+def load(side: Side) -> Bounds:
+    if not isinstance(side, tuple):
+        return Bounds(side, side, side)
+    low, estimate, high = side
+    return Bounds(
+        -math.inf if low is None else low,
+        math.nan if estimate is None else estimate,
+        math.inf if high is None else high,
+    )
+
+
+def store(side: Bounds) -> Side:
+    """Ends are rounded outwards, so the stored interval holds the measured one."""
+    if math.isinf(side.low) and side.low == side.high:
+        return (1e308, None, None) if side.low > 0 else (None, None, -1e308)
+    point = rounded(side.estimate, POINT_DIGITS)
+    if point is not None and side.high - side.low <= 1e-8 * abs(point):
+        return point
+    return (
+        rounded(side.low, INTERVAL_DIGITS, ROUND_FLOOR),
+        rounded(side.estimate, INTERVAL_DIGITS),
+        rounded(side.high, INTERVAL_DIGITS, ROUND_CEILING),
+    )
+
+
+def rounded(value: float | None, digits: int, direction: str = ROUND_HALF_EVEN) -> float | None:
+    if value is None:
+        return None
+    result = float(Context(prec=digits, rounding=direction).create_decimal(repr(float(value))))
+    return result if math.isfinite(result) else None
+
+
+def _mean(entries: list[Bounds]) -> Bounds:
+    """The entries' intervals hold together, so the mean of their ends bounds the mean of their values."""
+    return Bounds(*(sum(value / len(entries) for value in ends) for ends in zip(*entries, strict=True)))
+
+
+def rounded_interval(interval: Interval) -> Interval:
+    """For display alone: the ends are not rounded outwards."""
+    return Interval(
+        *(rounded(end, INTERVAL_DIGITS) for end in (interval.low, interval.estimate, interval.high))
+    )

@@ -1,0 +1,88 @@
+"""Finding the instance that a run or the baseline stored for a claim, and showing it again."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from lemmaprobe.engine.replay import replay
+from lemmaprobe.errors import UsageError
+from lemmaprobe.regression.baseline import DEFAULT_PATH, read_baseline
+from lemmaprobe.regression.display import format_rows
+from lemmaprobe.regression.places import possible_files
+from lemmaprobe.report import RESULTS_NAME, read_results
+from lemmaprobe.report.text import describe_sides, format_values, one_line
+from lemmaprobe.results import Instance, Replay, Verdict
+from lemmaprobe.running.folders import default_folder, display_name, existing_path
+from lemmaprobe.running.loader import load_file, select
+from lemmaprobe.settings import Settings
+
+
+@dataclass(frozen=True)
+class Witness:
+    id: str
+    origin: Path
+    verdict: Verdict
+    settings: Settings
+    file: Path | None
+    instance: Instance
+    draws: int  # what it took to decide the instance
+
+
+def find_witness(id: str, out: Path, baseline: Path | None) -> Witness:
+    """From the latest results if they hold the claim, and otherwise from the baseline."""
+    latest, searched, ids = out / RESULTS_NAME, [], []
+    if baseline is None and latest.exists():
+        results = read_results(latest)
+        for claim in results.claims:
+            if claim.id == id and (case := claim.smallest or claim.worst):
+                file = existing_path(claim.file)
+                return Witness(id, latest, claim.verdict, results.settings, file, case.instance, case.draws)
+        searched.append(latest)
+        ids += [claim.id for claim in results.claims]
+    if baseline or DEFAULT_PATH.exists():
+        path = baseline or DEFAULT_PATH
+        entries = read_baseline(path).claims
+        if (entry := entries.get(id)) and entry.probes:
+            file, instance = possible_files(entry.file, path)[0], entry.probes[0].instance
+            return Witness(id, path, entry.verdict, entry.settings, file, instance, entry.witness_draws)
+        searched.append(path)
+        ids += entries
+    if not searched:
+        raise UsageError(f"neither {latest} nor {DEFAULT_PATH} exists; `lemmaprobe run` stores the witnesses")
+    close = get_close_matches(id, ids, n=1) if id not in ids else []
+    hint = (
+        f"did you mean {close[0]!r}?" if close else "`lemmaprobe run` stores one unless the claim is broken"
+    )
+    raise UsageError(f"{' and '.join(map(str, searched))}: no instance of {id!r} is stored; {hint}")
+
+
+def replay_witness(witness: Witness, seed: int | None) -> Replay:
+    loaded = load_file(witness.file) if witness.file and witness.file.is_file() else []
+    if all(item.claim.id != witness.id for item in loaded):
+        loaded = select([witness.id]).claims  # it may have moved to another file
+    claim = next((item.claim for item in loaded if item.claim.id == witness.id), None)
+    if claim is None:
+        raise UsageError(f"{display_name(default_folder())}: no claim is called {witness.id!r} any more")
+    seed = witness.settings.seed if seed is None else seed
+    return replay(
+        claim, witness.instance, seed=seed, alpha=witness.settings.alpha, draws=witness.draws or None
+    )
+
+
+def describe_replay(witness: Witness, outcome: Replay) -> str:
+    title = {"refuted": "witness", "supported": "tightest instance"}.get(witness.verdict, "worst instance")
+    rows = [
+        ("stored in", f"{witness.origin}, as {witness.verdict}"),
+        (title, format_values(witness.instance.values) or "no parameters"),
+        *(describe_sides(outcome.case) if outcome.case else [("why", outcome.reason)]),
+    ]
+    headings = {
+        "measured": "violated at this instance"
+        if outcome.violated
+        else "no violation shows at this instance",
+        "excluded": "the hypotheses now exclude this instance",
+        "builds other values": "the strategies now build another instance; run the claim again",
+        "set aside": "this instance is set aside",
+        "error": "the claim raises at this instance",
+    }
+    return format_rows(f"{one_line(witness.id)}: {headings[outcome.status]}", rows)
