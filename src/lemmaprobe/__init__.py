@@ -1,0 +1,64 @@
+"""Randomized, statistically sound checks of probabilistic inequalities.
+
+The names load on first use, because every pytest session imports this package through its plugin.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lemmaprobe.engine.claims import Claim, claim
+    from lemmaprobe.engine.expressions import Comparison, Quantity
+    from lemmaprobe.engine.notes import curve, regime
+    from lemmaprobe.engine.quantities import (
+        Sample,
+        equal,
+        exact,
+        holds,
+        lesssim,
+        mean,
+        moment,
+        probability,
+        psd_leq,
+        sample,
+        weighted_mean,
+        weighted_probability,
+    )
+    from lemmaprobe.engine.verify import verify
+    from lemmaprobe.settings import Settings
+
+__all__ = [
+    "Claim",
+    "Comparison",
+    "Quantity",
+    "Sample",
+    "Settings",
+    "claim",
+    "curve",
+    "equal",
+    "exact",
+    "holds",
+    "lesssim",
+    "mean",
+    "moment",
+    "probability",
+    "psd_leq",
+    "regime",
+    "sample",
+    "verify",
+    "weighted_mean",
+    "weighted_probability",
+]
+
+_HOMES = ("settings", "engine.quantities", "engine.notes", "engine.claims", "engine.verify")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'lemmaprobe' has no attribute {name!r}")
+    modules = (import_module(f"lemmaprobe.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+
+def __dir__() -> list[str]:
+    return __all__

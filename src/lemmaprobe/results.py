@@ -10,6 +10,7 @@ SCHEMA = 1
 
 Verdict = Literal["supported", "refuted", "unbounded", "inconclusive", "error"]
 Evidence = Literal["exact", "finite-sample", "asymptotic"]
+GRADES: list[Evidence] = ["exact", "finite-sample", "asymptotic"]  # the strongest first
 Relation = Literal["<=", ">=", "equal", "psd_leq", "lesssim", "holds"]
 Choice = bool | int | float | str
 

@@ -1,0 +1,223 @@
+"""Climbing the limits of a `lesssim`: the worst ratio at each rung, measured for the growth test."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from lemmaprobe.engine import growth
+from lemmaprobe.engine.adapter import Plan
+from lemmaprobe.engine.choices import Fill, simplest
+from lemmaprobe.engine.climbing import NOWHERE, Climb, aim_at, beats, peaks, places, ratio
+from lemmaprobe.engine.growth import Growth
+from lemmaprobe.engine.lab import Lab
+from lemmaprobe.engine.paths import Path, joint_path
+from lemmaprobe.engine.readings import Reading, Triple
+from lemmaprobe.engine.standing import standing
+from lemmaprobe.engine.survey import dimension, fills
+from lemmaprobe.engine.trials import FEWEST_DRAWS, Broken, Trial
+from lemmaprobe.errors import SizeLimitError
+from lemmaprobe.results import Limit, Rung
+
+_FIRST_PRECISION = 0.003  # relative standard error of a rung, where it comes cheaply
+
+
+@dataclass(frozen=True)
+class Ascent:
+    """One limit, climbed and judged."""
+
+    limit: Limit
+    declared: bool
+    tops: list[tuple[Trial, int]]  # at each rung, the worst instance and its comparison
+    growth: Growth
+
+
+class Ladder:
+    def __init__(self, lab: Lab, path: Path, index: int | None, held: Plan, work: float) -> None:
+        """`held` has the choices of the parameters that the constant may depend on."""
+        self._lab, self._path, self._index, self._held, self._work = lab, path, index, held, work
+        self._aim = aim_at(ratio, index)
+        self._champions: dict[int, Trial] = {}
+        self._fresh: dict[str, Trial] = {}
+
+    def _at(self, rung: int, plan: Plan, fill: Fill = simplest, afford: float = 1e300) -> Trial | None:
+        fixed = self._lab.claim.bases[0] | self._path.rungs[rung]
+        try:
+            trial = self._lab.trial({**plan, **self._held}, fill, fixed, afford)
+        except Broken as broken:
+            if isinstance(broken.__cause__, SizeLimitError | MemoryError) and (
+                rung in self._champions or not self._path.declared
+            ):
+                return None
+            raise
+        return trial if trial and self._aim(trial) != NOWHERE else None
+
+    def _challenge(self, rung: int, trial: Trial | None, work: float) -> None:
+        holder = self._champions.get(rung)
+        if (
+            trial
+            and trial is not holder
+            and (not holder or beats(self._lab, self._aim, trial, holder, work / 6))
+        ):
+            self._champions[rung] = trial
+
+    def _search(self, rung: int, known: Sequence[Plan], work: float) -> None:
+        """The worst case moves along a limit, so each rung has its own small survey and climb."""
+        lab = self._lab
+        start, evaluations = lab.work, lab.budget.sampled_instances // (10 if lab.sampled else 5)
+        blind: Iterator[tuple[Plan, Fill]] = (
+            ({}, fill) for fill in fills(lab, dimension(lab, self._path.rungs[rung]))
+        )
+        candidates: Iterator[tuple[Plan, Fill]] = chain(((plan, simplest) for plan in known), blind)
+        for tried, (plan, fill) in enumerate(islice(candidates, 8 * evaluations)):
+            champion = self._champions.get(rung)
+            if (
+                champion
+                and tried >= 2
+                and (tried >= evaluations or (lab.sampled and lab.work - start > work / 2))
+            ):
+                break
+            afford = max(work, 16 * champion.cost) if champion and champion.sampler else 1e300
+            self._challenge(rung, self._at(rung, plan, fill, afford), work)
+        if (champion := self._champions.get(rung)) and (not lab.sampled or lab.work - start < work):
+            climb = Climb(lab, champion, self._aim, frozen=self._held, afford=work)
+            self._champions[rung] = climb.run(
+                evaluations * (1 if lab.sampled else 2), work - (lab.work - start)
+            )
+
+    def _too_dear(self) -> bool:
+        """The product of all limits can be huge: stop before a rung that the last two put out of reach."""
+        costs = [trial.cost for trial in self._champions.values() if trial.sampler][-2:]
+        return bool(costs) and costs[-1] ** 2 / costs[0] * FEWEST_DRAWS > self._lab.budget.work / 2
+
+    def climb(self, known: list[Plan]) -> Ascent:
+        work = 0.5 * self._work / len(self._path.rungs)
+        for rung in range(len(self._path.rungs)):
+            if not self._path.declared and self._too_dear():
+                break
+            below = [trial.point.choices for trial in self._champions.values()][-1:]
+            self._search(rung, [*below, *known], work)
+        verdict = self._measure()
+        if verdict.trend != "bounded" and self._moving():
+            # A search that merely did better higher up looks like growth: search again, downward.
+            for rung in reversed(list(self._champions)):
+                above = [trial.point.choices for place, trial in self._champions.items() if place > rung]
+                self._search(rung, above[:2], work)
+            verdict = self._measure()
+        return self._report(verdict)
+
+    def _tested_rungs(self) -> list[int]:
+        rungs = sorted(self._champions)
+        places = set(chain.from_iterable(growth.windows([self._path.sizes[rung] for rung in rungs])))
+        return [rung for place, rung in enumerate(rungs) if place in places]
+
+    def _moving(self) -> bool:
+        return (
+            len({repr(self._champions[rung].point.choices) for rung in self._tested_rungs()[-growth.RUNGS :]})
+            > 1
+        )
+
+    def _afresh(self, trial: Trial) -> Trial:
+        if trial.point.key not in self._fresh:
+            fresh = self._fresh[trial.point.key] = trial.afresh("growth")
+            self._lab.look(fresh, min(max(self._work / 100 / trial.cost, FEWEST_DRAWS), 1024))
+        return self._fresh[trial.point.key]
+
+    def _contenders(self, rung: int, tested: list[int]) -> list[Trial]:
+        """Every tested rung's champion competes at each of them, so that all see the same family."""
+        own = self._champions[rung]
+        afford = 64 * own.cost + self._work / 20 if own.sampler else 1e300
+        plans = (
+            [self._champions[other].point.choices for other in tested[-growth.RUNGS :]]
+            if rung in tested
+            else []
+        )
+        rivals = [trial for plan in plans if (trial := self._at(rung, plan, afford=afford))]
+        return [self._afresh(trial) for trial in self._near_top(list(dict.fromkeys([own, *rivals])))]
+
+    def _near_top(self, trials: list[Trial]) -> list[Trial]:
+        """The highest first, then those that may well be higher than it."""
+        ranked = sorted(trials, key=lambda trial: self._aim(trial).error - self._aim(trial).value)
+        top = self._aim(ranked[0])
+        heights = ((trial, self._aim(trial)) for trial in ranked[1:])
+        return ranked[:1] + [
+            t for t, h in heights if h.value + 2 * math.hypot(h.error, top.error) > top.value + top.error
+        ]
+
+    def _reading(self, trial: Trial) -> tuple[int, Reading]:
+        readings = enumerate(trial.readings)
+        return max(readings, key=lambda pair: (self._index in (None, pair[0]), ratio(pair[1])))
+
+    def _trusted(self, trial: Trial) -> bool:
+        return standing(self._reading(trial)[1], 0.0) == "resolved"
+
+    def _measure(self) -> Growth:
+        lab, tested = self._lab, self._tested_rungs()
+        fields = {rung: self._contenders(rung, tested) for rung in sorted(self._champions)}
+        sizes = [self._path.sizes[rung] for rung in fields]
+        slack = (0.005 if lab.sampled else 3e-4) if self._moving() else 0.0  # of the search itself
+        precision, allowance, limit = _FIRST_PRECISION, self._work / 16, lab.work + 2.5 * lab.budget.work
+        while True:
+            for rung in tested:
+                for trial in self._near_top(fields[rung]):
+                    self._sharpen(trial, precision, allowance)
+            self._leaders = {rung: self._near_top(field)[0] for rung, field in fields.items()}
+            heights = [self._aim(trial) for trial in self._leaders.values()]
+            errors = [math.hypot(height.error, slack * height.value) for height in heights]
+            last = not lab.sampled or lab.work + 4 * allowance * len(tested) > limit or precision < 1e-4
+            verdict = growth.assess(sizes, [height.value for height in heights], errors, final=last)
+            if not all(self._trusted(self._leaders[rung]) for rung in tested):
+                verdict = Growth(
+                    "undecided", "at some rung too few draws carry the left side", verdict.exponent, False
+                )
+            if verdict.settled or last:
+                return verdict
+            precision, allowance = precision / 2, 4 * allowance
+
+    def _sharpen(self, trial: Trial, precision: float, allowance: float) -> None:
+        while True:
+            height = self._aim(trial)
+            excess = height.error / (precision * abs(height.value)) if height.value else 0.0
+            wanted = 1.2 * trial.draws * min(excess, 1e6) ** 2 if self._trusted(trial) else math.inf
+            if wanted <= 1.2 * trial.draws or not self._lab.grow(trial, wanted, allowance):
+                return
+
+    def _report(self, verdict: Growth) -> Ascent:
+        rungs, tops = [], []
+        for rung, trial in self._leaders.items():
+            index, reading = self._reading(trial)
+            tops.append((trial, index))
+            measured = reading.ratio or Triple(0.0, 0.0, 0.0)
+            rungs.append(Rung(self._path.sizes[rung], measured.stored(), trial.point.stored()))
+        missing = len(self._path.rungs) - len(rungs)
+        note = verdict.note + (f"; {missing} of its rungs had no instance within reach" if missing else "")
+        exponent = verdict.exponent.stored() if verdict.exponent else None
+        return Ascent(
+            Limit(self._path.name, verdict.trend, exponent, rungs, note), self._path.declared, tops, verdict
+        )
+
+
+def _holdings(lab: Lab, trials: list[Trial]) -> list[Plan]:
+    """A few settings of the parameters that the constant may depend on. Each is held along a limit."""
+    names = lab.claim.constant_depends_on
+    drawn = [trial for trial in trials if all(name in trial.point.choices for name in names)]
+    chosen = peaks(drawn, aim_at(ratio), 1) + drawn[:3]
+    settings: list[Plan] = [{name: trial.point.choices[name] for name in names} for trial in chosen]
+    return list({repr(setting): setting for setting in settings}.values())[:3] or [{}]
+
+
+def climb_limits(lab: Lab) -> Iterator[Ascent]:
+    trials = list(lab.trials.values())
+    paths = [*lab.claim.paths, *filter(None, [joint_path(lab.claim.paths)])]
+    indices = (
+        [i for i in places(trials) if any(aim_at(ratio, i)(t) != NOWHERE for t in trials)]
+        if trials
+        else [None]
+    )
+    holdings = _holdings(lab, trials)
+    work = lab.budget.work / (len(paths) * math.sqrt(max(len(indices), 1) * len(holdings)))
+    for index in indices:
+        known: list[Plan] = [trial.point.choices for trial in peaks(trials, aim_at(ratio, index), 3)]
+        for held in holdings:
+            for path in paths:
+                yield Ladder(lab, path, index, held, work).climb(known)

@@ -1,0 +1,48 @@
+"""Where each instance stands when the search ends without a refutation."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+from lemmaprobe.engine.readings import Reading
+from lemmaprobe.engine.trials import Trial
+
+Standing = Literal["vacuous", "resolved", "out_of_reach", "unresolved"]
+_ORDER: list[Standing] = ["vacuous", "out_of_reach", "resolved", "unresolved"]
+
+
+def standing(reading: Reading, resolution: float) -> Standing:
+    if reading.vacuous:
+        return "vacuous"
+    if reading.within(resolution):
+        return "resolved"
+    if not reading.still:
+        return "resolved" if reading.high <= resolution else "unresolved"
+    if reading.relation == "lesssim":  # a growth test can use a constant as it is
+        return "resolved" if 0 < abs(reading.score) < math.inf else "out_of_reach"
+    # Nothing but zeros, with no declared range, is how a rare event looks.
+    unseen = any(side.mid == 0 and math.isinf(side.high) for side in (reading.left, reading.right))
+    return "unresolved" if unseen else "out_of_reach"
+
+
+def overall(trial: Trial, resolution: float) -> Standing:
+    return max((standing(reading, resolution) for reading in trial.readings), key=_ORDER.index)
+
+
+def unresolved_share(trials: Iterable[Trial], resolution: float) -> float:
+    """Among the bounds that could bite."""
+    standings = [standing(reading, resolution) for trial in trials for reading in trial.readings]
+    unresolved = standings.count("unresolved")
+    return unresolved / max(unresolved + standings.count("resolved"), 1)
+
+
+def tightness(reading: Reading) -> float:
+    """Ranks readings for the report: by the score, less its noise."""
+    if reading.vacuous or not math.isfinite(reading.score):
+        return -math.inf
+    if reading.relation == "equal" and reading.sampled:
+        return -min(reading.error, 1e6) - 1e6 * reading.still
+    if reading.relation == "lesssim":
+        return reading.score - 2 * min(reading.error, 1e6 * abs(reading.score))
+    blind = reading.still and reading.still_high > 0
+    return reading.score - 2 * min(reading.error, 1e6) - 1e6 * blind + 1e-14 * (reading.ratio is not None)
