@@ -3,13 +3,11 @@
 import functools
 import os
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 
-from lemmaprobe.cli import listing, report, rollout, run
+from lemmaprobe.cli import diff, listing, new, pin, replay, report, rollout, run
 from lemmaprobe.errors import UsageError
 from lemmaprobe.report.text import one_line
 
@@ -54,9 +52,10 @@ def _register(name: str, command: Callable[..., None]) -> None:
 
 _register("run", run.run)
 _register("list", listing.list_claims)
-for _name in ("pin", "diff", "replay", "new"):
-    if find_spec(f"lemmaprobe.cli.{_name}"):
-        _register(_name, getattr(import_module(f"lemmaprobe.cli.{_name}"), _name))
+_register("pin", pin.pin)
+_register("diff", diff.diff)
+_register("replay", replay.replay)
+_register("new", new.new)
 _register("report", report.report)
 _register("rollout", rollout.rollout)
 

@@ -3,7 +3,6 @@
 import logging
 import time
 import uuid
-from concurrent.futures import CancelledError
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -31,7 +30,8 @@ class ClusterPool:
         self._finished: SimpleQueue[Future] = SimpleQueue()
         self._submitted = 0
         plugin = RunPlugin(job, Bundle.pack(claims))
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures are reported here
+        for logger in ("distributed", "distributed.client"):  # their failures are reported here
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._client = _connect(address)
         try:
             self._check_workers()
@@ -44,6 +44,7 @@ class ClusterPool:
         self._last_roll_call = self._last_worker_seen = time.monotonic()
 
     def submit(self, task: Task) -> None:
+        self._require_scheduler()
         self._submitted += 1
         future = self._client.submit(
             perform_remotely,
@@ -71,13 +72,14 @@ class ClusterPool:
             return []
         except KilledWorker:
             outcome = Outcome(failure="every Dask worker that took it died")
-        except (CancelledError, OSError, UsageError) as error:
-            raise ConnectionError(f"{self._address}: the cluster stopped working: {error}") from error
+        except Exception as error:  # a claim's own failure is an outcome, so this one is the cluster's
+            cause = " ".join(str(error).split())
+            raise ConnectionError(f"{self._address}: the cluster stopped working: {cause}") from error
         return [(self._tasks.pop(future), outcome)]
 
     def close(self) -> None:
         if self._client.status == "running":
-            with suppress(OSError, ValueError):
+            with suppress(Exception):  # whatever state the cluster is in, the report is still to be written
                 self._client.cancel(list(self._tasks))
                 self._client.unregister_worker_plugin(self._name)
         with suppress(OSError):
@@ -95,13 +97,16 @@ class ClusterPool:
                         f"worker {worker} has {part} {theirs.get(part)}, and this side has {ours}"
                     )
 
+    def _require_scheduler(self) -> None:
+        if self._client.status != "running":
+            raise ConnectionError(f"{self._address}: the scheduler was lost")
+
     def _call_roll(self) -> None:
         now = time.monotonic()
         if now - self._last_roll_call < _SECONDS_BETWEEN_ROLL_CALLS:
             return
         self._last_roll_call = now
-        if self._client.status != "running":
-            raise ConnectionError(f"{self._address}: the scheduler was lost")
+        self._require_scheduler()
         with suppress(OSError):
             if self._client.nthreads():
                 self._last_worker_seen = now

@@ -105,7 +105,8 @@ def _import_once(name: str, path: Path, parent: ModuleType | None) -> ModuleType
     else:
         spec = ModuleSpec(name, None, is_package=True)
         spec.submodule_search_locations = [str(path)]
-    assert spec and (module := module_from_spec(spec)) is not None
+    assert spec
+    module = module_from_spec(spec)
     sys.modules[name] = module
     try:
         if isinstance(spec.loader, _NearbyLoader):

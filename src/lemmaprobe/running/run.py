@@ -1,7 +1,7 @@
 """The state of a run: which tasks are due, and what their outcomes add up to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from math import inf
 
 from msgspec.structs import replace
@@ -47,11 +47,14 @@ class Run:
             for finding in self._findings.get(id, [_not_compared(id, stopped)])
         ]
 
-    def advance(self, pool: Pool) -> list[Task]:
+    def advance(self, pool: Pool, interruptions: Sized = ()) -> list[Task]:
         """Hand out what is due and take in what has finished, which is returned."""
         while self._due:
             pool.submit(self._due.pop(0))
-        finished = pool.collect()
+        # A signal that stops the run may take workers with it, which is no fault of their claims.
+        finished = [
+            (task, outcome) for task, outcome in pool.collect() if not (outcome.failure and interruptions)
+        ]
         for task, outcome in finished:
             if self._store:
                 self._store.put(task, outcome)

@@ -44,7 +44,7 @@ def run_claims(
         with interruptions_deferred() as interruptions:
             try:
                 while not run.is_finished and not interruptions:
-                    progress.update(run.advance(pool))
+                    progress.update(run.advance(pool, interruptions))
             except ConnectionError as error:
                 print(f"lemmaprobe: {error}", file=sys.stderr)
             stack.close()

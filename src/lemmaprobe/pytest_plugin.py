@@ -1,1 +1,0 @@
-"""One pytest item per claim."""

@@ -1,0 +1,82 @@
+"""Gathering the claims' results and writing the report, once, in the process that the user started."""
+
+from contextlib import chdir
+
+import pytest
+
+from lemmaprobe.errors import UsageError
+
+BAD_INPUT = "lemmaprobe: "  # starts the text of a collection error that ends the session with 2
+
+
+class Controller:
+    def __init__(self, config: pytest.Config, check_options: bool) -> None:
+        self._config = config
+        self._plan: str | None = None
+        self._checked: list[str] = []
+        self._had_bad_input = False
+        self._summary: list[str] = []
+        if check_options:
+            from lemmaprobe.pytest_plugin.options import read_job
+            from lemmaprobe.report.text import one_line
+
+            try:
+                read_job(config)
+            except UsageError as error:
+                pytest.exit(BAD_INPUT + one_line(str(error)), returncode=2)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._had_bad_input |= report.failed and str(report.longrepr).startswith(BAD_INPUT)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._plan = vars(report).pop("lemmaprobe_plan", self._plan)
+        if checked := vars(report).pop("lemmaprobe_checked", None):
+            self._checked.append(checked)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._plan and not self._config.option.setuponly:
+            try:
+                with chdir(self._config.invocation_params.dir):
+                    regressed = self._write_reports(self._plan)
+                if regressed and session.exitstatus == pytest.ExitCode.OK:
+                    session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            except UsageError as error:
+                self._had_bad_input = True
+                self._summary.append(str(error))
+        if self._had_bad_input:
+            session.exitstatus = 2
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        if self._summary:
+            terminalreporter.section("lemmaprobe")
+            terminalreporter.line("\n".join(self._summary))
+
+    def _write_reports(self, plan: str) -> bool:
+        """Returns whether the run as a whole has regressed, which no item shows."""
+        from lemmaprobe.pytest_plugin.messages import Checked, Plan, decode, describe_finding
+        from lemmaprobe.pytest_plugin.options import output_folder, read_job
+        from lemmaprobe.report import write_reports
+        from lemmaprobe.report.text import describe_blame, one_line
+        from lemmaprobe.running.folders import display_name
+        from lemmaprobe.running.summary import summarize
+
+        job, out = read_job(self._config), output_folder(self._config)
+        selection = decode(plan, Plan).selection()
+        checked = {each.result.id: each for each in (decode(text, Checked) for text in self._checked)}
+        ids = [entry.claim.id for entry in selection.claims if entry.claim.id in checked]
+        findings = [finding for id in ids for finding in checked[id].findings]
+        finished = {id: checked[id].result for id in ids}
+        results = summarize(selection, job.settings, job.reference, finished, findings)
+        write_reports(results, out)
+
+        unshown = [finding for finding in results.findings if not (finding.fails and finding in findings)]
+        self._summary += map(describe_finding, unshown)
+        self._summary += [one_line(f"{blame.claim}: {describe_blame(blame)}") for blame in results.blame]
+        if results.unfinished:
+            self._summary.append(f"{len(results.unfinished)} of the claims did not get a verdict.")
+        self._summary.append(f"Reports are in {one_line(display_name(out))}")
+        regressed = any(finding.fails for finding in unshown)
+        if regressed:
+            self._summary.append("FAILED: the claims no longer match the baseline or the paper.")
+        return regressed
