@@ -1,11 +1,13 @@
 """The `claim` decorator, and the checks on its arguments."""
 
 import inspect
+import math
 import reprlib
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any, get_args
 
 from hypothesis.strategies import SearchStrategy
@@ -27,6 +29,7 @@ class Claim:
     expect: Verdict
     source: str | None
     label: str | None
+    cost: float
     module: str
 
     __test__ = False  # the plugin collects it, whatever its name
@@ -99,8 +102,12 @@ def claim(
     source: str | None = None,
     label: str | None = None,
     constant_depends_on: Iterable[str] = (),
+    cost: float = 0,
 ) -> Callable[[Callable[..., Any]], Claim]:
-    """Make a function a claim: its parameters are an instance, and it returns the inequality."""
+    """Make a function a claim: its parameters are an instance, and it returns the inequality.
+
+    `cost` is the work of one call of a slow body (1 ms is about 1e5); the search then tries fewer instances.
+    """
     if not isinstance(id, str) or not id.strip():
         raise ClaimError(f'a claim needs an id, as in @claim("my-lemma"), got {reprlib.repr(id)}')
     if expect not in get_args(Verdict):
@@ -108,6 +115,8 @@ def claim(
     for name, text in (("source", source), ("label", label)):
         if not isinstance(text, str | None):
             raise ClaimError(f"{id}: {name} must be a string, got {reprlib.repr(text)}")
+    if not isinstance(cost, Real) or not 0 <= float(cost) < math.inf:
+        raise ClaimError(f"{id}: cost must be a finite number, 0 or more, got {reprlib.repr(cost)}")
     module = sys._getframe(1).f_globals.get("__name__", "")
 
     def decorate(function: Callable[..., Any]) -> Claim:
@@ -122,6 +131,7 @@ def claim(
             expect=expect,
             source=source,
             label=label,
+            cost=cost,
             module=module,
         )
 

@@ -14,7 +14,7 @@ from lemmaprobe.engine.claims import Claim
 from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.rounding import rounding_noise
 from lemmaprobe.engine.trials import FEWEST_DRAWS, Broken, Point, SetAside, Trial
-from lemmaprobe.settings import BUDGETS, Settings
+from lemmaprobe.settings import BUDGETS, Budget, Settings
 
 _OVERHEAD = 4e4  # the work of building an instance, or of reading one look
 ROUNDING = "its violation is rounding error"
@@ -32,9 +32,15 @@ def draws_to_decide(trial: Trial, resolution: float) -> float:
     return 1.3 * trial.draws * max(factors, default=0.0)
 
 
+def _affordable(budget: Budget, cost: float) -> Budget:
+    """Fewer instances of a claim whose body is slow."""
+    most = max(int(budget.computed_instances * _OVERHEAD / max(cost, _OVERHEAD)), 40)
+    return budget._replace(computed_instances=most, sampled_instances=min(budget.sampled_instances, most))
+
+
 class Lab:
     def __init__(self, claim: Claim, settings: Settings, shard: int = 0) -> None:
-        self.claim, self.budget = claim, BUDGETS[settings.budget]
+        self.claim, self.budget = claim, _affordable(BUDGETS[settings.budget], claim.cost)
         self.alpha = settings.alpha / self.budget.shards
         self.labels = (settings.seed, shard)
         self.random = Random(entropy(*self.labels, claim.id))
@@ -61,7 +67,7 @@ class Lab:
             point = Point.of(self.claim, plan, fill, fixed)
             if point.key in self._dropped or point.key in self.trials:
                 return self.trials.get(point.key)
-            self.evaluations, self.work = self.evaluations + 1, self.work + _OVERHEAD
+            self.evaluations, self.work = self.evaluations + 1, self.work + max(self.claim.cost, _OVERHEAD)
             trial = Trial(self.claim, point, self.labels)
             if trial.sampler and 16 * trial.cost > afford:
                 return None

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from typing import Any
 
 from lemmaprobe.engine import growth
 from lemmaprobe.engine.adapter import Plan
@@ -65,9 +66,7 @@ class Ladder:
         """The worst case moves along a limit, so each rung has its own small survey and climb."""
         lab = self._lab
         start, evaluations = lab.work, lab.budget.sampled_instances // (10 if lab.sampled else 5)
-        blind: Iterator[tuple[Plan, Fill]] = (
-            ({}, fill) for fill in fills(lab, dimension(lab, self._path.rungs[rung]))
-        )
+        blind = zip(repeat(dict[str, list[Any]]()), fills(lab, dimension(lab, self._path.rungs[rung])))
         candidates: Iterator[tuple[Plan, Fill]] = chain(((plan, simplest) for plan in known), blind)
         for tried, (plan, fill) in enumerate(islice(candidates, 8 * evaluations)):
             champion = self._champions.get(rung)

@@ -67,7 +67,8 @@ class Point:
 
     @cached_property
     def key(self) -> str:
-        return as_key(self.values)
+        """The same values are another trial on a rung, where the search may not move them."""
+        return as_key([self.values, sorted(self.fixed)])
 
     @cached_property
     def coordinates(self) -> list[tuple[str, int]]:
@@ -134,7 +135,7 @@ class Trial:
     """Each look uses new draws, and the looks share `alpha`, so stopping at any of them is valid."""
 
     def __init__(self, claim: Claim, point: Point, labels: tuple[object, ...]) -> None:
-        self.point, self._labels, self._purpose = point, (*labels, claim.id, point.key), "search"
+        self.point, self._labels, self._purpose = point, (*labels, claim.id, point.values), "search"
         self.alpha, self.looks, self.work, self.draws = SEARCH_LEVEL, 0, 0.0, 0
         self.last = Look()
         self.readings: list[Reading] = []
