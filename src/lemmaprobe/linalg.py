@@ -9,13 +9,24 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+# Stacks within these sizes go to kernels that work on eight matrices at once, and the others to LAPACK.
+_LEAST_STACK = 16
+_MAX_EIGENVALUE_SIZE = 160
+_MAX_JACOBI_SIZE = 24
+
 
 def operator_norm(matrices: ArrayLike) -> np.ndarray:
     """The largest singular value of each matrix, square or not."""
     unit, scale = _scaled(matrices)
     if min(unit.shape[-2:]) == 1:
         return scale * _root_sum_of_squares(unit)
-    tall = unit if unit.shape[-2] >= unit.shape[-1] else unit.mT
+    if unit.shape[-2:] == (2, 2):
+        return scale * _singular_values(unit)[0]
+    tall = _tall(unit)
+    if _suits_lanes(tall, _MAX_EIGENVALUE_SIZE):
+        from lemmaprobe.compiled.eigenvalues import extremes
+
+        return scale * np.sqrt(extremes(tall, of_gram=True)[1])
     return scale * np.sqrt(_extremes(tall.mT @ tall)[1])
 
 
@@ -34,9 +45,9 @@ def schatten_norm(matrices: ArrayLike, p: float) -> np.ndarray:
         return operator_norm(matrices)
     unit, scale = _scaled(matrices)
     values = _singular_values(unit)
-    top = values[..., 0]
-    shares = values / np.where(top > 0, top, 1)[..., None]
-    return scale * top * np.sum(shares**p, axis=-1) ** (1 / p)
+    top = values.max(axis=0)
+    shares = values / np.where(top > 0, top, 1)
+    return scale * top * np.sum(shares**p, axis=0) ** (1 / p)
 
 
 def extreme_eigenvalues(symmetric: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -60,6 +71,11 @@ def symmetric_norm(symmetric: ArrayLike) -> np.ndarray:
     """The operator norm of symmetric matrices; quicker than `operator_norm`."""
     least, largest = extreme_eigenvalues(symmetric)
     return np.maximum(-least, largest)
+
+
+def is_diagonal(matrix: np.ndarray) -> bool:
+    """Exactly, for one matrix."""
+    return bool(np.count_nonzero(matrix) == np.count_nonzero(np.diagonal(matrix)))
 
 
 @lru_cache(maxsize=64)
@@ -96,18 +112,39 @@ def _extremes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return symmetric[..., 0, 0], symmetric[..., 0, 0]
     if d == 2:
         a, b, c = symmetric[..., 0, 0], symmetric[..., 1, 0], symmetric[..., 1, 1]
-        middle, radius = (a + c) / 2, np.hypot((a - c) / 2, b)
+        middle, radius = (a + c) / 2, _length((a - c) / 2, b)
         return middle - radius, middle + radius
+    if _suits_lanes(symmetric, _MAX_EIGENVALUE_SIZE):
+        from lemmaprobe.compiled.eigenvalues import extremes
+
+        return extremes(symmetric, of_gram=False)
     values = np.linalg.eigvalsh(symmetric)
     return values[..., 0], values[..., -1]
 
 
 def _singular_values(matrices: np.ndarray) -> np.ndarray:
-    """In decreasing order."""
+    """Along a new first axis, in no fixed order beyond 2 × 2."""
     if min(matrices.shape[-2:]) == 1:
-        return _root_sum_of_squares(matrices)[..., None]
+        return _root_sum_of_squares(matrices)[None]
     if matrices.shape[-2:] == (2, 2):
         a, b, c, d = (matrices[..., i, j] for i in (0, 1) for j in (0, 1))
-        turning, reflecting = np.hypot(a + d, b - c) / 2, np.hypot(a - d, b + c) / 2
-        return np.stack([turning + reflecting, np.abs(turning - reflecting)], axis=-1)
-    return np.linalg.svd(matrices, compute_uv=False)
+        turning, reflecting = _length(a + d, b - c) / 2, _length(a - d, b + c) / 2
+        return np.stack([turning + reflecting, np.abs(turning - reflecting)])
+    if _suits_lanes(matrices, _MAX_JACOBI_SIZE):
+        from lemmaprobe.compiled.singular_values import singular_values
+
+        return singular_values(_tall(matrices))
+    return np.moveaxis(np.linalg.svd(matrices, compute_uv=False), -1, 0)
+
+
+def _length(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """`np.hypot` without its slow guard against overflow, which `_scaled` has ruled out."""
+    return np.sqrt(x * x + y * y)
+
+
+def _tall(matrices: np.ndarray) -> np.ndarray:
+    return matrices if matrices.shape[-2] >= matrices.shape[-1] else matrices.mT
+
+
+def _suits_lanes(matrices: np.ndarray, max_size: int) -> bool:
+    return math.prod(matrices.shape[:-2]) >= _LEAST_STACK and max(matrices.shape[-2:]) <= max_size

@@ -18,7 +18,7 @@ CONTINUOUS = {
     noise.Gaussian(): stats.norm(),
     noise.Cube(): stats.uniform(-ROOT_3, 2 * ROOT_3),
     noise.Ball(): stats.beta(2, 2, loc=-math.sqrt(5), scale=2 * math.sqrt(5)),  # a coordinate at d = 3
-    **{noise.TruncatedGaussian(b): truncated(b) for b in (0.2, 0.8, 0.9, 3)},
+    **{noise.TruncatedGaussian(b): truncated(b) for b in (0.2, 1, 1.1, 3)},
     noise.StudentT(10): stats.t(10, scale=math.sqrt(0.8)),
     noise.Laplace(): stats.laplace(scale=math.sqrt(0.5)),
 }
@@ -35,6 +35,18 @@ def assert_mean(values, expected):
 def test_coordinates_have_their_law(family):
     draws = family.draw(np.random.default_rng(0), (200_000, 3))
     assert stats.kstest(draws[:, 1], CONTINUOUS[family].cdf).pvalue > 1e-5
+
+
+def test_the_ball_has_its_radius():
+    for d in (1, 2, 7):
+        radii = np.linalg.norm(noise.Ball().draw(np.random.default_rng(d), (100_000, d)), axis=1)
+        assert stats.kstest((radii / math.sqrt(d + 2)) ** d, "uniform").pvalue > 1e-5
+
+
+def test_student_t_has_its_tail():
+    draws = noise.StudentT(8.5).draw(np.random.default_rng(0), (4_000_000, 1)) / math.sqrt(6.5 / 8.5)
+    for level in (2, 4, 8):
+        assert_mean(np.abs(draws) > level, 2 * stats.t(8.5).sf(level))
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=repr)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmaprobe.errors import SizeLimitError
-from lemmaprobe.lds.covariance import frozen, is_diagonal
+from lemmaprobe.lds.covariance import frozen
+from lemmaprobe.linalg import is_diagonal
 
 MAX_DIMENSION = 1024
 MAX_SIMULATED_DIMENSION = 512

@@ -9,6 +9,7 @@ import numpy as np
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.lds import precision
 from lemmaprobe.lds.precision import FLOAT64, TOLERANCE
+from lemmaprobe.linalg import is_diagonal
 
 _DIGITS = (FLOAT64, 57, 152, 380, 760)
 _MAX_DECIMAL_WORK = 2e8  # products × d³ × digits: about two seconds
@@ -94,10 +95,6 @@ class Covariance:
         return float(matrix.max() if self.is_diagonal else np.linalg.eigvalsh(matrix)[-1])
 
 
-def is_diagonal(matrix: np.ndarray) -> bool:
-    return np.count_nonzero(matrix) == np.count_nonzero(np.diagonal(matrix))
-
-
 def resolve(name: str, formula: Callable[..., np.ndarray], *inputs: np.ndarray, products: int) -> Covariance:
     """Evaluate `formula(*inputs)` at the lowest precision that gets every direction of it right.
 
@@ -140,7 +137,7 @@ def resolve(name: str, formula: Callable[..., np.ndarray], *inputs: np.ndarray, 
 
 def _trusted(matrices: np.ndarray, factors: np.ndarray, inverses: np.ndarray, digits: int) -> bool:
     """Do the twins agree in whitened coordinates, with digits to spare for the factorisation?"""
-    mismatch = inverses[0] @ factors[1] - np.eye(matrices.shape[-1], dtype=int)
+    mismatch = inverses[0] @ factors[1:] - np.eye(matrices.shape[-1], dtype=int)
     variances = np.diagonal(matrices[0], axis1=-2, axis2=-1)
     precisions = (inverses[0] * inverses[0]).sum(axis=-2)
     scaled_condition = (variances * precisions).max()

@@ -6,8 +6,9 @@ import numpy as np
 
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.lds import precision
-from lemmaprobe.lds.covariance import Covariance, is_diagonal
+from lemmaprobe.lds.covariance import Covariance
 from lemmaprobe.lds.precision import FLOAT64, TOLERANCE
+from lemmaprobe.linalg import is_diagonal
 from lemmaprobe.noise import Gaussian
 
 _PLAIN_CONDITION = 1e3
@@ -63,20 +64,22 @@ def _whitened_dynamics(
             noise_factors = precision.twins(noise.factor, digits)
         else:
             noise_factors = precision.cholesky(precision.twins(noise.matrix, digits))
-        pairs = steps.astype(float), (inverses @ noise_factors).astype(float)
-    for pair in pairs:
-        pair[1] = precision.twins(pair[1])[1]
-    return pairs
+        injects = inverses @ noise_factors
+    if digits == FLOAT64:
+        return steps, injects
+    return precision.twins(steps[0].astype(float)), precision.twins(injects[0].astype(float))
 
 
 def _path_rounding(steps: np.ndarray, injects: np.ndarray, T: int) -> float:
-    """Run both twins on the same noise and see how far their sums drift apart."""
+    """Run the twins on the same noise and see how far their sums drift apart."""
     from lemmaprobe.compiled.trajectories import accumulate
 
-    (gram, cross), (twin_gram, twin_cross) = (
-        accumulate(np.random.default_rng(0), Gaussian().recipe, step, inject, 1, T, 4)
-        for step, inject in zip(steps, injects, strict=True)
+    sums = np.array(  # twin × (gram, cross) × trial × d × d
+        [
+            accumulate(np.random.default_rng(0), Gaussian().recipe, step, inject, 1, T, 2)
+            for step, inject in zip(steps, injects, strict=True)
+        ]
     )
     with np.errstate(all="ignore"):
-        drifts = [np.abs(a - b).max() / np.abs(a).max() for a, b in ((gram, twin_gram), (cross, twin_cross))]
-    return float(np.max([*drifts, 1e-15]))
+        drifts = np.abs(sums - sums[0]).max(axis=(0, 2, 3, 4)) / np.abs(sums[0]).max(axis=(1, 2, 3))
+    return float(drifts.max(initial=1e-15))

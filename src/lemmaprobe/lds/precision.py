@@ -1,7 +1,7 @@
 """Arithmetic that measures its own rounding error, in float64 or in decimals of any length.
 
-A computation runs on *twins*: the input, and a copy moved by a few units in the last place, stacked along
-a new first axis. Their results differ by about as much as rounding has moved either. The routines here
+A computation runs on *twins*: the input, and copies of it moved in their last digits, stacked along
+a new first axis. Their results differ by about as much as rounding has moved any. The routines here
 take float arrays and object arrays of `Decimal` alike.
 """
 
@@ -35,16 +35,21 @@ def convert(array: np.ndarray, digits: int) -> np.ndarray:
 
 
 def twins(array: np.ndarray, digits: int = FLOAT64) -> np.ndarray:
-    """Stack a float array on a slightly moved copy. Call inside `arithmetic(digits)`."""
-    unit = 2.0**-52 if digits == FLOAT64 else Decimal(10) ** (1 - digits)
+    """Stack a float array on slightly moved copies. Call inside `arithmetic(digits)`.
+
+    One copy can agree with the input by chance. Floats get three; decimals, with digits to spare, a far one.
+    """
+    copies, unit = (3, 2.0**-52) if digits == FLOAT64 else (1, Decimal(10) ** (8 - digits))
     exact = convert(array, digits)
-    return np.stack([exact, exact + exact * (convert(_nudges(array.shape), digits) * unit)])
+    return exact + exact * (convert(_nudges(copies, array.shape), digits) * unit)
 
 
-@lru_cache(maxsize=64)
-def _nudges(shape: tuple[int, ...]) -> np.ndarray:
-    rng = np.random.default_rng(shape)
-    return rng.uniform(1, 3, shape) * rng.choice([-1, 1], shape)
+@lru_cache(maxsize=16)
+def _nudges(copies: int, shape: tuple[int, ...]) -> np.ndarray:
+    rng, shape = np.random.default_rng(shape), (1 + copies, *shape)
+    nudges = rng.uniform(2, 8, shape) * rng.choice([-1, 1], shape)
+    nudges[0] = 0
+    return nudges
 
 
 def cholesky(matrices: np.ndarray) -> np.ndarray:

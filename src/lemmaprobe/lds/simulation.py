@@ -8,7 +8,7 @@ import numpy as np
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.lds.covariance import Covariance
 from lemmaprobe.lds.frame import Frame
-from lemmaprobe.linalg import operator_norm, symmetric_norm
+from lemmaprobe.linalg import is_diagonal, operator_norm, symmetric_norm
 
 _MAX_CONDITION = 1e9
 
@@ -112,31 +112,40 @@ class Simulation:
             return back
         return back @ self._gramian.whiten(reference.factor) @ reference.rotation.T
 
-    @cached_property
+    @property
     def _regression(self) -> np.ndarray:
-        return self._cross @ self._inverse_factor.mT @ self._inverse_factor
+        return self._least_squares[0]
+
+    @property
+    def _inverse_factor(self) -> np.ndarray:
+        return self._least_squares[1]
 
     @cached_property
-    def _inverse_factor(self) -> np.ndarray:
-        """The inverse Cholesky factor of each trial's mean of y yᵀ."""
+    def _least_squares(self) -> tuple[np.ndarray, np.ndarray]:
+        """The regression of u on y, and the inverse Cholesky factor of the mean of y yᵀ."""
         d = len(self._frame.step)
         if self._samples < d:
             raise ValueError(f"least squares needs mT ≥ d: Σ̂ is singular with mT = {self._samples}, d = {d}")
-        try:
-            inverse = np.linalg.inv(np.linalg.cholesky(self._gram))
-            condition = np.einsum("nii,nki,nki->n", self._gram, inverse, inverse).max(initial=1)
-        except np.linalg.LinAlgError:
-            condition = math.inf
+        from lemmaprobe.compiled.regression import regress
+
+        regression, inverse_factor, condition = regress(self._gram, self._cross)
         if not condition <= min(_MAX_CONDITION, (1e-6 / self._frame.rounding) ** 2):
             raise ConditioningError(
                 f"Σ̂ is singular or ill-conditioned in some trial (condition number {condition:.1e}): "
                 "least squares needs more trajectories here"
             )
-        return inverse
+        return regression, inverse_factor
 
 
 def _sandwich(left: np.ndarray, stack: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return left @ (stack.reshape(-1, len(right)) @ right).reshape(stack.shape)
+    """left · X · right for each X of the stack."""
+    d = len(left)
+    if is_diagonal(left) and is_diagonal(right):
+        return stack * np.outer(np.diagonal(left), np.diagonal(right))
+    if d <= 6:  # one large product beats many tiny ones
+        both = (left.T[:, None, :, None] * right[None, :, None, :]).reshape(d * d, d * d)
+        return (stack.reshape(-1, d * d) @ both).reshape(stack.shape)
+    return left @ (stack.reshape(-1, d) @ right).reshape(stack.shape)
 
 
 def _congruent(matrix: np.ndarray, symmetric: np.ndarray) -> np.ndarray:

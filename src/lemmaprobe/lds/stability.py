@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmaprobe.errors import ConditioningError
-from lemmaprobe.lds.covariance import is_diagonal
 from lemmaprobe.lds.precision import TOLERANCE, twins
-from lemmaprobe.linalg import operator_norm
+from lemmaprobe.linalg import is_diagonal, operator_norm
 
 _ROUNDING = 1e-14
 _LEAST_GAP = 1e-9  # 1 − ρ from a computed spectrum is right to 1e-6 down to here
-_MAX_WORK = 4e7  # entries of the powers that a certificate may look at
+_MAX_WORK = 2e7  # entries of the powers that a certificate may look at
 _BLOCK_ENTRIES = 2**16
 
 
@@ -40,8 +39,8 @@ def radius_range(A: np.ndarray) -> tuple[float, float]:
     """The spectral radius, and how far rounding may have moved it."""
     if is_triangular(A):
         return float(np.abs(np.diagonal(A)).max()), 0.0
-    radius, twin = np.abs(np.linalg.eigvals(twins(A))).max(axis=-1)
-    return float(radius), float(4 * abs(radius - twin) + _ROUNDING * radius)
+    radii = np.abs(np.linalg.eigvals(twins(A))).max(axis=-1)
+    return float(radii[0]), float(np.ptp(radii) + _ROUNDING * radii[0])
 
 
 def require_stable(radius: float, doubt: float) -> None:
@@ -74,7 +73,7 @@ def _largest_power_norm(A: np.ndarray, rho: float) -> float:
     with np.errstate(all="ignore"):
         while seen * max(A.size, 16) < _MAX_WORK:
             sizes = np.sqrt(np.einsum("kij,kij->k", fresh[0], fresh[0]))
-            gaps = np.abs(fresh[0] - fresh[1]).max(axis=(-2, -1))
+            gaps = np.abs(fresh[0] - fresh[1:]).max(axis=(0, 2, 3))
             if not np.all((gaps <= TOLERANCE * np.maximum(sizes, 1)) & np.isfinite(sizes)):
                 raise ConditioningError(f"the powers of A are ill-conditioned: they grow past {largest:.1e}")
             largest = _record(fresh[0], sizes, largest)

@@ -160,7 +160,7 @@ class LinearSystem:
     def cost(self, m: int, T: int) -> float:
         """The work of one trial and of a few statistics of it, in units of about 10 ns."""
         m, T, d = checks.count("m", m), checks.count("T", T), self.d
-        return m * d * ((T + 1) * self.noise.draw_cost + T * (0.05 + d / 150)) + 2 * d**2 + d**3 / 50
+        return m * d * ((T + 1) * self.noise.draw_cost + T * (0.06 + d / 200)) + 2 * d**2 + d**3 / 50
 
     def sample(self, m: int, T: int) -> "Sample":
         """One simulation, shared by all quantities made from its `.map(f)`; f receives a `Simulation`."""

@@ -16,7 +16,7 @@ class Noise(ABC):
     name: ClassVar[str]
     independent: ClassVar[bool] = True
     log_concave: ClassVar[bool] = True
-    draw_cost: ClassVar[float] = 0.3
+    draw_cost: ClassVar[float] = 0.25
     """Work per coordinate, in units of about 10 ns."""
 
     @property

@@ -31,7 +31,8 @@ class Gaussian(Noise):
 class _Uniform(Noise):
     """Coordinates that are uniform on [−√3, √3] before any rotation."""
 
-    recipe = Recipe(int(Law.UNIFORM), scale=_ROOT_3)
+    draw_cost = 0.15
+    recipe = Recipe(int(Law.UNIFORM))
     _kurtosis = 9 / 5
 
     def _coordinate_log_mgf(self, slope: np.ndarray) -> np.ndarray:
@@ -70,7 +71,7 @@ class Ball(_Uniform):
     name = "ball"
     independent = False
     has_log_sobolev = True
-    draw_cost = 0.5
+    draw_cost = 0.4
     recipe = Recipe(int(Law.BALL))
 
     def log_mgf(self, u: ArrayLike) -> np.ndarray:
@@ -96,7 +97,7 @@ class TruncatedGaussian(Noise):
     b: float = 1.0
 
     name = "truncated Gaussian"
-    draw_cost = 0.8
+    draw_cost = 0.4
 
     def __post_init__(self) -> None:
         if not 1e-6 <= self.b < math.inf:
@@ -154,6 +155,7 @@ class ThreePoint(Noise):
     K: float = 2.0
 
     name = "three-point"
+    draw_cost = 0.15
     log_concave = False
 
     def __post_init__(self) -> None:
@@ -187,7 +189,7 @@ class StudentT(Noise):
     name = "Student t"
     log_concave = False
     nu2 = math.inf
-    draw_cost = 1.5
+    draw_cost = 0.8
 
     def __post_init__(self) -> None:
         if not 8 < self.df < math.inf:
@@ -211,7 +213,6 @@ class Laplace(Noise):
 
     name = "Laplace"
     nu2 = math.inf
-    draw_cost = 0.6
     recipe = Recipe(int(Law.LAPLACE), scale=math.sqrt(0.5))
     _kurtosis = 6.0
 

@@ -70,6 +70,15 @@ def test_simulations_match_mpmath(reference, description, d, turned, decades, T)
     exact.assert_close(run.min_eigenvalue(), [min(mpmath.eigsy(covariance, eigvals_only=True))])
 
 
+def test_nearly_parallel_eigenvectors(reference):
+    """Powers of such matrices cancel, and a single moved copy now and then hides it by chance."""
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        basis = rng.standard_normal((2, 2)) * [1, 10 ** -rng.uniform(2, 6)] @ rng.standard_normal((2, 2))
+        system = LinearSystem(basis * rng.uniform(-1, 1, 2) @ np.linalg.inv(basis), np.eye(2))
+        reference.assert_close(system.factored_gramian(10).inverse, reference(system).gramian(10) ** -1)
+
+
 def hidden_jordan_block():
     mirror = np.eye(10) - 2 / 10
     return LinearSystem(mirror @ (np.eye(10, k=1) - 0.9 * np.eye(10)) @ mirror, np.eye(10))

@@ -2,7 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lemmaprobe.errors import ConditioningError, SizeLimitError
@@ -40,6 +40,11 @@ def sums_of_paths(system, paths):
     st.tuples(st.integers(1, 9), st.sampled_from([1, 2, 3, 17, 63, 64, 300]), st.integers(1, 19)),
     st.sampled_from(GENERATORS),
 )
+@example(
+    System("dense", 0.5), RotatedCube(), 33, (21, 9, 11), np.random.SFC64
+)  # the last trials are spread out
+@example(System("diagonal", 0.5), Rademacher(), 64, (16, 2, 1), np.random.SFC64)
+@example(System("dense", 0.5, "rotated", 4), Rademacher(), 29, (2, 70, 3), np.random.SFC64)
 def test_the_kernel_sums_the_paths(description, noise, d, sizes, bits):
     system = description.build(d, noise)
     first, second = np.random.Generator(bits(1)), np.random.Generator(bits(1))
@@ -161,3 +166,10 @@ def test_callers_cannot_corrupt_a_system():
     A[:] = 9
     system.gramian(2)[:] = 9
     assert_close(system.gramian(2), 1.125 * np.eye(2))
+
+
+def test_a_sample_is_the_simulation_with_its_cost():
+    system = System("dense", 0.5).build(3)
+    source = system.sample(4, 5).source
+    assert source.cost == system.cost(4, 5) < system.cost(4, 50)
+    assert_close(source.draw(rng(), 6).cross, system.simulate(4, 5, 6, rng()).cross)
