@@ -37,7 +37,11 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     project.write("constant.txt", "0.5")
     false = project.sampled("false", "C * d")
     project.claims("lemma_checks/p/a.py", project.gated("gated"), false, top="from .._scale import C")
-    project.claims("lemma_checks/b.py", project.claim("dies", first="os._exit(3)"))
+    project.claims(
+        "lemma_checks/b.py",
+        project.claim("dies", first="os._exit(3)"),
+        project.claim("raises", first="[][1]"),
+    )
     doomed = start_worker("--no-nanny")
     targets = ["--budget", "deep", "lemma_checks/p", "lemma_checks/b.py"]
     run = project.start("lemmaprobe", "run", *targets, "--dask", address, "--out", "remote")
@@ -54,14 +58,19 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     start_worker()
     output, _ = run.communicate(timeout=300)
     assert run.returncode == 1, output
-    assert project.field("verdict", "remote") == {"gated": "supported", "false": "refuted", "dies": "error"}
+    assert project.field("verdict", "remote") == {
+        "gated": "supported",
+        "false": "refuted",
+        "dies": "error",
+        "raises": "error",
+    }
 
     for here, away in moved:
         away.rename(here)
     project.cli("run", *targets)
     assert project.results() == project.results("remote")
     project.call("lemmaprobe", "run", *targets, "--out", "remote")
-    assert project.field("reused", "remote") == {"gated": True, "false": True, "dies": False}
+    assert project.field("reused", "remote") == {"gated": True, "false": True, "dies": False, "raises": False}
 
 
 def test_other_versions_are_refused_and_a_lost_scheduler_is_no_pass(project, cluster, monkeypatch):
@@ -77,7 +86,7 @@ def test_other_versions_are_refused_and_a_lost_scheduler_is_no_pass(project, clu
 
     run = project.start("lemmaprobe", "run", "--dask", address)
     project.wait_for((project.root / "started").exists)
-    project.wait_for(lambda: list(project.root.glob("reports/latest/.cache/*/*.json")))
+    project.wait_for(lambda: list(project.root.glob("reports/latest/.lemmaprobe_cache/*/*.json")))
     os.killpg(scheduler.pid, signal.SIGKILL)
     output, _ = run.communicate(timeout=300)
     assert (run.returncode, "Traceback" in output) == (1, False), output

@@ -161,3 +161,11 @@ def test_an_edit_of_the_same_size_and_time_is_seen(project):
     project.edit("lemma_checks/_near.py", "10", "20")
     project.edit("lemma_checks/a.py", "+ 1", "+ 2")
     assert returned() == {"a": 222}
+
+
+def test_what_files_do_on_import_does_not_depend_on_the_selection(project):
+    project.write("lemma_checks/_state.py", "")
+    for name in "ab":
+        top = f"from . import _state\n_state.digits = '{name}'"
+        project.claims(f"lemma_checks/{name}.py", project.claim(name, "_state.digits"), top=top)
+    assert returned("lemma_checks/b.py")["b"] == returned()["b"]

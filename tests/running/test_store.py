@@ -92,8 +92,8 @@ def test_an_edit_during_the_run_is_not_taken_for_what_ran(project):
 def test_a_damaged_store_only_costs_time(project):
     project.claims("lemma_checks/a.py", project.claim("a"))
     rerun(project)
-    assert (project.root / "reports/latest/.cache/.gitignore").read_text() == "*\n"
-    (entry,) = project.root.glob("reports/latest/.cache/*/*.json")
+    assert (project.root / "reports/latest/.lemmaprobe_cache/.gitignore").read_text() == "*\n"
+    (entry,) = project.root.glob("reports/latest/.lemmaprobe_cache/*/*.json")
     entry.write_bytes(entry.read_bytes()[:40])
     assert rerun(project) == {"a"}
 

@@ -56,7 +56,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
     has_tests = _is_test_file(module_path, parent.config)
-    if folders.enclosing_folder(module_path) or (not has_tests and folders.declares_claims(module_path)):
+    if folders.enclosing_folder(module_path) or (not has_tests and folders.is_claim_file(module_path)):
         return _collection(parent.config).claim_file(module_path, parent, has_tests)
     return None
 

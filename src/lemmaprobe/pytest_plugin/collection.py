@@ -122,6 +122,11 @@ class Collection:
             items[:] = [item for item in items if not isinstance(item, ClaimItem)]
         WATCH.paused = True
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self) -> None:
+        if self._pool and self._unsent_plan:  # before the first test can start a thread or patch a module
+            self._pool.start_early()
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]

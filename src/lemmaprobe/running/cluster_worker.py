@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import distributed
 import msgspec
@@ -25,7 +25,8 @@ def build() -> dict[str, str]:
 
 
 def perform_remotely(run_name: str, task: dict[str, Any]) -> Outcome:
-    return distributed.get_worker().plugins[run_name].perform(Task(**task))
+    plugin = cast(RunPlugin, distributed.get_worker().plugins[run_name])
+    return plugin.perform(Task(**task))
 
 
 class RunPlugin(distributed.WorkerPlugin):

@@ -1,5 +1,6 @@
 """The engine and libraries that a result came from."""
 
+import math
 import os
 import platform
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 
 from lemmaprobe.running.folders import PACKAGE, PAPERS
 from lemmaprobe.running.watch import digest_of
@@ -42,4 +44,8 @@ def current_commit() -> str | None:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # a container may see many cores and be allowed few
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(cores, math.ceil(quota / period))
+    return cores

@@ -13,8 +13,8 @@ PACKAGE = Path(__file__).parents[1]
 PAPERS = PACKAGE / "papers" if (PACKAGE / "papers").is_dir() else PACKAGE.parents[1] / CLAIMS_FOLDER
 PAPERS_NAME = Path("lemmaprobe/papers")  # what the packaged papers are called, wherever they are installed
 
-_USES_LEMMAPROBE = re.compile(rb"^[ \t]*(from|import)\b[^#\n]*\blemmaprobe\b|^[ \t]*@claim\b", re.MULTILINE)
-_SAYS_CLAIM = re.compile(rb"\bclaim\b")
+_IMPORTS_API = re.compile(rb"^[ \t]*from[ \t]+lemmaprobe[ \t]+import\b|^[ \t]*@claim\(", re.MULTILINE)
+_IMPORTS_PACKAGE = re.compile(rb"^[ \t]*(from|import)\b[^#\n]*\blemmaprobe\b", re.MULTILINE)
 
 
 def absolute(path: Path | str) -> Path:
@@ -57,17 +57,15 @@ def is_helper(path: Path) -> bool:
 
 
 def is_claim_file(path: Path) -> bool:
-    """Outside `lemma_checks`, a script is executed only if it shows that it uses lemmaprobe."""
+    """Outside `lemma_checks`, a script is executed only if it looks like a file of claims."""
     if path.suffix != ".py" or is_helper(path):
         return False
     if folder := enclosing_folder(path):
         return not any(map(is_helper, path.relative_to(folder).parents))
-    return bool(_USES_LEMMAPROBE.search(_contents(path)))
-
-
-def declares_claims(path: Path) -> bool:
-    """A stricter test, for a file that nobody asked for: using the models alone is not enough."""
-    return is_claim_file(path) and bool(_SAYS_CLAIM.search(_contents(path)))
+    contents = _contents(path)
+    return bool(
+        _IMPORTS_API.search(contents) or (_IMPORTS_PACKAGE.search(contents) and b"claim(" in contents)
+    )
 
 
 def claim_files(folder: Path) -> list[Path]:

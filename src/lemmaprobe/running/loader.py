@@ -3,6 +3,7 @@
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +15,8 @@ from lemmaprobe.running import folders
 from lemmaprobe.running.folders import display_name
 from lemmaprobe.running.importer import import_path, module_values, start_afresh, without_prefix
 from lemmaprobe.running.watch import is_users
+
+_IMPORTED_WHOLE = "__lemmaprobe_whole__"
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,20 @@ def load_file(path: Path) -> list[LoadedClaim]:
 
 
 def load_module(path: Path) -> ModuleType:
+    """A `lemma_checks` folder is imported whole and in one order, whatever was selected.
+
+    Otherwise what a file does on import, such as setting mpmath's precision, would depend on the selection.
+    """
+    root = folders.enclosing_folder(path)
+    if root and not hasattr(_import(root), _IMPORTED_WHOLE):
+        setattr(_import(root), _IMPORTED_WHOLE, True)
+        for file in folders.claim_files(root):
+            with suppress(UsageError):  # raised again if the file is needed
+                _import(file)
+    return _import(path)
+
+
+def _import(path: Path) -> ModuleType:
     try:
         return import_path(path)
     except KeyboardInterrupt:
@@ -113,11 +130,12 @@ def known_beside(offered: list[LoadedClaim], chosen: list[LoadedClaim]) -> list[
     failures: list[UsageError] = []
 
     def load_others(files: Iterable[Path]) -> Iterator[LoadedClaim]:
-        for file in files:
-            try:
-                yield from [] if file in paths else load_file(file)
-            except UsageError as error:
-                failures.append(error)
+        with suppress(UsageError):  # an unreadable folder
+            for file in files:
+                try:
+                    yield from load_file(file) if file not in paths and folders.is_claim_file(file) else []
+                except UsageError as error:
+                    failures.append(error)
 
     roots = _unique(filter(None, map(folders.enclosing_folder, paths)))
     known = distinct([*offered, *load_others(file for root in roots for file in folders.claim_files(root))])
@@ -126,7 +144,7 @@ def known_beside(offered: list[LoadedClaim], chosen: list[LoadedClaim]) -> list[
             if _is_known(used, known):
                 continue
             if not folders.enclosing_folder(entry.path):
-                beside = filter(folders.declares_claims, folders.files_under(entry.path.parent))
+                beside = folders.files_under(entry.path.parent)
                 taken = {other.claim.id for other in known}
                 known += {e.claim.id: e for e in load_others(beside) if e.claim.id not in taken}.values()
             if not _is_known(used, known):
@@ -186,5 +204,7 @@ def _describe_import_error(path: Path, error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename and is_users(error.filename):
         filename, line, cause = error.filename, error.lineno, error.msg
     place = display_name(folders.absolute(filename)) + (f":{line}" if line else "")
-    importer = "" if Path(filename) == path else f" (imported by {display_name(path)})"
+    importer = (
+        "" if path in (Path(filename), Path(filename).parent) else f" (imported by {display_name(path)})"
+    )
     return f"{place}: {type(error).__name__}: {' '.join(without_prefix(cause).split())}{importer}"

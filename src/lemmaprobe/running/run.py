@@ -28,7 +28,9 @@ class Run:
             for shard in range(self._shard_count):
                 self._request(Task(id, str(entry.path), shard))
         self.costs = {
-            (task.id, task.shard): store and store.cost(task) for task in self._due if not task.result
+            (task.id, task.shard): store.cost(task) if store else None
+            for task in self._due
+            if not task.result
         }
         # Costliest first, so that no long task is left for the end. An unknown one may be long.
         self._due.sort(key=lambda task: -(self.costs.get((task.id, task.shard)) or inf))

@@ -14,7 +14,7 @@ from lemmaprobe.running.loader import LoadedClaim
 from lemmaprobe.running.tasks import Job, Outcome, Task
 from lemmaprobe.running.watch import digest_of
 
-FOLDER_NAME = ".cache"
+FOLDER_NAME = ".lemmaprobe_cache"
 _SETTINGS_KEPT = 8  # for each budget
 
 

@@ -19,6 +19,7 @@ from lemmaprobe.running.folders import PACKAGE, PAPERS, absolute
 _LARGEST_HASHED = 64 << 20  # a larger file is known by its size and times
 _READS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})
 _UNSEEN_INPUT = frozenset({"subprocess.Popen", "os.system", "socket.connect"})
+_CACHES = ("__pycache__", ".hypothesis", ".nbi", ".nbc")
 _LIBRARIES = tuple(
     os.path.join(folder, "")
     for folder in {
@@ -118,7 +119,7 @@ class Watch:
             if name.endswith(".pyc"):
                 with suppress(ValueError):
                     name = source_from_cache(name)
-            if not is_users(name) or "__pycache__" in name or ".hypothesis" in name:
+            if not is_users(name) or any(part in name for part in _CACHES):
                 return
             if reader := _responsible_file(sys._getframe().f_back, through_imports=name.endswith(".py")):
                 self.snapshot(Path(name))

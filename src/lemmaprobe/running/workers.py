@@ -85,6 +85,9 @@ class LocalPool:
         self._idle: list[Worker] = []
         self._busy: dict[Worker, Task] = {}
 
+    def start_early(self) -> None:
+        self._idle.append(Worker(self._job, self._loaded))
+
     def submit(self, task: Task) -> None:
         if task.result:  # a comparison completes its claim
             self._waiting.appendleft(task)
@@ -125,9 +128,11 @@ def _serve(connection: Connection, job: Job, inherited: list[LoadedClaim], place
         os.chdir(place.folder)
         sys.path[:0] = place.search_path
     claims = {entry.claim.id: entry for entry in inherited}
+    folder = os.getcwd()
     with suppress(EOFError, OSError):
         while True:
             task = connection.recv()
+            os.chdir(folder)  # the last claim may have moved
             try:
                 if task.id not in claims:
                     claims[task.id] = _load(task)
