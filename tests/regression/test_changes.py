@@ -41,6 +41,7 @@ def kinds(old, new, joined=False):
     return {(change.kind, change.fails) for change in changes(old, new, joined)}
 
 
+MATRIX = np.array([2, -1, -1, 3])
 LOOSER, TIGHTER, WEAKER = ("looser bound", True), ("tighter bound", False), ("weaker claim", True)
 
 
@@ -72,6 +73,11 @@ LOOSER, TIGHTER, WEAKER = ("looser bound", True), ("tighter bound", False), ("we
         (pair(1, 2), pair(1, 2, "lesssim"), {WEAKER}),
         (pair(2, 2), pair(2, 2, "equal"), {("stronger claim", False)}),
         (pair([1, 1], [2, 2]), pair([1], [2]), {WEAKER}),
+        (pair([1, 1.5], 2), pair([1, 1.5], 2.04), {LOOSER}),
+        (pair(0, MATRIX, "psd_leq"), pair(0, 1.02 * MATRIX, "psd_leq"), {LOOSER}),
+        (pair(0, MATRIX, "psd_leq"), pair(0, 0.98 * MATRIX, "psd_leq"), {TIGHTER}),
+        (pair(0, [*MATRIX] * 4, "psd_leq"), pair(0, [*0.98 * MATRIX] * 4, "psd_leq"), {TIGHTER}),
+        (pair(0, MATRIX, "psd_leq"), pair(0, [2, -1.1, -1.1, 3], "psd_leq"), {LOOSER, TIGHTER}),
         (pair([1, 1e-16], [1, 0], "equal"), pair([1, 1e-10], [1, 0], "equal"), set()),
     ],
 )

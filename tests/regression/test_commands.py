@@ -114,6 +114,20 @@ def test_replay_shows_the_witness_from_the_results_or_else_the_baseline(project)
     assert "no violation" in project("replay cube")
 
 
+def test_replay_confirms_a_narrow_sampled_violation_on_other_seeds(project):
+    code = """
+        @claim("coin", expect="refuted")
+        def coin():
+            return probability(lambda rng, n: rng.random(n) < 0.5) <= 0.497
+    """
+    project.write("a.py", code)
+    project("pin --budget standard")
+    for seed in range(4):
+        assert "coin: violated" in project(
+            f"replay coin --baseline {project.baseline} --seed {seed}", exits=1
+        )
+
+
 @pytest.mark.parametrize("name", ["lemma-2.1", "3", "claim", "conftest", "numpy", "Größe"])
 def test_a_new_claim_runs(project, name):
     project(f"new {name}")

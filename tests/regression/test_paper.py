@@ -169,6 +169,7 @@ def test_a_constant_in_a_macro_is_part_of_the_statement(read):
         (r"\begin{lemma} cut", {}, r"main.tex:1: .begin.lemma. is never ended"),
         (r"\begin{document}" + lemma(), {}, r"begin.document. is never ended"),
         (r"\begin{document}\begin{lemma}\end{document}", {}, r"begin.lemma. is never ended"),
+        ("", {}, "main.tex: is empty"),
         (r"\end{lemma}", {}, r"has no .begin"),
         (r"\label{a", {}, "never closed"),
         (r"\begin{verbatim}", {}, "closing .end.verbatim. is missing"),

@@ -1,6 +1,8 @@
 """The baseline's format, and reading and writing it. The file is JSON and holds data only."""
 
+import json
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -70,12 +72,14 @@ class Baseline(Struct, frozen=True, forbid_unknown_fields=True):
 def read_json(path: Path) -> dict[str, Any]:
     try:
         text = path.read_text(encoding="utf-8-sig")
-        document = msgspec.json.decode(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}") from error
+    except KeyError as error:
+        raise UsageError(f"{path}: holds {error} twice, as after a bad merge; keep one") from error
     except UnicodeDecodeError as error:
         raise UsageError(f"{path}: is not UTF-8 text") from error
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         if marker := CONFLICT_MARKER.search(text):
             line = text.count("\n", 0, marker.start()) + 1
             raise UsageError(f"{path}:{line}: holds an unresolved merge conflict") from error
@@ -83,6 +87,17 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise UsageError(f"{path}: was not written by lemmaprobe: it holds no JSON object")
     return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise KeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return fields
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON number")
 
 
 def read_baseline(path: Path) -> Baseline:

@@ -120,7 +120,7 @@ def _is_rewrite(before: Span, after: Span, may_shift: bool) -> bool:
 
 
 def _judge(move: Move, comparison: Comparison, rewritten: bool) -> Change:
-    what = _describe(move, comparison.size)
+    what = _describe(move, comparison)
     if rewritten:
         return Change("rewritten", False, f"both sides changed alike: {what}", move.size)
     if comparison.relation == "equal":
@@ -130,13 +130,16 @@ def _judge(move: Move, comparison: Comparison, rewritten: bool) -> Change:
     return Change("looser bound" if move.loosens else "tighter bound", move.loosens, what, move.size)
 
 
-def _describe(move: Move, size: int) -> str:
-    start, stop = move.span.start, move.span.stop
-    entries = f" in entry {start}" if stop == start + 1 else f", averaged over entries {start} to {stop - 1},"
+def _describe(move: Move, comparison: Comparison) -> str:
+    start, stop, single = move.span.start, move.span.stop, move.span.stop == move.span.start + 1
+    if comparison.relation == "psd_leq":
+        entries = " along one direction" if single else ", averaged over directions,"
+    else:
+        entries = f" in entry {start}" if single else f", averaged over entries {start} to {stop - 1},"
     digits = 4 if move.size > 5e-3 else 9
     share = f" ({'+' if move.rose else '-'}{100 * move.size:.3g}%)" if move.size < 10 else ""
     return (
-        f"the {move.side} side{entries if size > 1 else ''} {'rose' if move.rose else 'fell'} "
+        f"the {move.side} side{entries if comparison.size > 1 else ''} {'rose' if move.rose else 'fell'} "
         f"from {_show(move.old, digits)} to {_show(move.new, digits)}{share}"
     )
 

@@ -93,7 +93,7 @@ def _claim_differences(id: str, old: Snapshot, new: Snapshot) -> list[Finding]:
             for change in compare(then, now)
         ]
     findings += instance_findings(id, changes)
-    if not changes and before.ratio and after.ratio and _are_apart(before.ratio, after.ratio):
+    if not findings and before.ratio and after.ratio and _are_apart(before.ratio, after.ratio):
         ratios = f"{format_ratio(before.ratio)} to {format_ratio(after.ratio)}"
         message = f"The worst ratio went from {ratios}. Another search alone can do that."
         findings.append(Finding(id, "other worst ratio", False, message))

@@ -74,6 +74,8 @@ def read_paper(path: Path) -> Paper:
                 break
         tokens.append(token)
     _require_closed(stack)
+    if not tokens:
+        raise UsageError(f"{path}: is empty")
     return Paper(str(path), statements)
 
 

@@ -1,36 +1,54 @@
 """Measuring a claim at the instances to pin, and replaying those that were pinned."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from random import Random
 
+from lemmaprobe.engine.adapter import Rejected
+from lemmaprobe.engine.choices import level
 from lemmaprobe.engine.claims import Claim
 from lemmaprobe.engine.replay import replay
+from lemmaprobe.engine.trials import Broken, Point, SetAside
 from lemmaprobe.regression.baseline import Entry, Probe
 from lemmaprobe.regression.changes import Change, compare_lists
 from lemmaprobe.regression.sides import LONGEST_LIST, measured
 from lemmaprobe.results import ClaimResult, Instance
 from lemmaprobe.settings import Settings
 
+# Places in the ranges: each end, or the nearest of these to it that meets the hypotheses.
+_ENDS = ((0.0, 0.01, 0.1, 0.25), (1.0, 0.99, 0.9, 0.75))
+_MOST_PROBES = 8
+
 
 def measure_probes(claim: Claim, result: ClaimResult, settings: Settings) -> list[Probe]:
-    instances: list[Instance] = []
-    for instance in [*(case.instance for case in (result.smallest, result.worst) if case), *result.tightest]:
-        if all(instance.values != other.values for other in instances):
-            instances.append(instance)
-    probes = []
-    for instance in instances:
-        outcome = replay(claim, instance, seed=settings.seed, alpha=_level(settings.alpha, len(instances)))
-        if outcome.status == "measured":
-            joined = len(outcome.sides) > LONGEST_LIST
-            comparisons = [comparison.summary() for comparison in measured(outcome.sides, joined)]
-            probes.append(Probe(instance, comparisons, joined, outcome.violated))
+    """The instances that the search singled out, then both ends of the ranges, where a narrowing shows."""
+    found = [*(case.instance for case in (result.smallest, result.worst) if case), *result.tightest]
+    alternatives: list[Iterable[Instance]] = [[one] for one in found[: _MOST_PROBES - len(_ENDS)]]
+    probes: list[Probe] = []
+    for instances in [*alternatives, *(_at_places(claim, places) for places in _ENDS)]:
+        for instance in instances:
+            if any(instance.values == probe.instance.values for probe in probes):
+                break
+            outcome = replay(claim, instance, seed=settings.seed, alpha=_level(settings.alpha))
+            if outcome.status == "measured":
+                joined = len(outcome.sides) > LONGEST_LIST
+                comparisons = [comparison.summary() for comparison in measured(outcome.sides, joined)]
+                probes.append(Probe(instance, comparisons, joined, outcome.violated))
+                break
     return probes
+
+
+def _at_places(claim: Claim, places: Iterable[float]) -> Iterator[Instance]:
+    for place in places:
+        with suppress(Rejected, SetAside, Broken):
+            point = Point.of(claim, {}, level(place, Random(0)), claim.bases[0])
+            if not point.delicate:  # it might not replay alike on another machine
+                yield point.stored()
 
 
 def replay_probes(claim: Claim, entry: Entry, alpha: float) -> Iterator[tuple[Instance, Change]]:
     for probe in entry.probes:
-        outcome = replay(
-            claim, probe.instance, seed=entry.settings.seed, alpha=_level(alpha, len(entry.probes))
-        )
+        outcome = replay(claim, probe.instance, seed=entry.settings.seed, alpha=_level(alpha))
         if outcome.status == "measured":
             changes = list(compare_lists(probe.comparisons, measured(outcome.sides, probe.joined)))
             if outcome.violated and not probe.violated and entry.verdict == "supported":
@@ -49,6 +67,6 @@ _NOT_MEASURED = {
 }
 
 
-def _level(alpha: float, instances: int) -> float:
+def _level(alpha: float) -> float:
     """Half of alpha is for the pinned intervals and half for the replayed ones."""
-    return alpha / (2 * instances)
+    return alpha / (2 * _MOST_PROBES)

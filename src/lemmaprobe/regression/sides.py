@@ -1,8 +1,9 @@
 """Reducing what a claim returned at one instance to a few numbers, in which a change still shows."""
 
 import math
+from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
-from itertools import pairwise
+from itertools import cycle, islice, pairwise, product
 from typing import NamedTuple
 
 from lemmaprobe.regression.baseline import Comparison, Side, Span
@@ -57,13 +58,46 @@ def measured(sides: list[Sides], joined: bool) -> list[Measured]:
         relation: Relation = "<=" if pair.relation == ">=" else pair.relation
         key = (relation, pair.left_computed, pair.right_computed) if joined else place
         comparison = comparisons.setdefault(key, Measured(relation, [], []))
-        comparison.left.extend(
-            bounds(entry, -math.inf if pair.left_computed else None) for entry in pair.left
-        )
-        comparison.right.extend(
-            bounds(entry, math.inf if pair.right_computed else None) for entry in pair.right
-        )
+        left = [bounds(entry, -math.inf if pair.left_computed else None) for entry in pair.left]
+        right = [bounds(entry, math.inf if pair.right_computed else None) for entry in pair.right]
+        size = max(len(left), len(right))
+        left, right = (list(islice(cycle(side), size)) for side in (left, right))
+        if relation == "psd_leq":
+            order = _matrix_order(left, right)
+            left, right = _quadratic_forms(left, order), _quadratic_forms(right, order)
+        comparison.left.extend(left)
+        comparison.right.extend(right)
     return list(comparisons.values())
+
+
+def _matrix_order(*sides: list[Bounds]) -> int:
+    """The largest d at which the entries read as a stack of symmetric d × d matrices."""
+
+    def is_symmetric(side: list[Bounds], order: int) -> bool:
+        rounding = 1e-6 * max(abs(entry.estimate) for entry in side)
+        return all(
+            side[start + i * order + j].low <= side[start + j * order + i].high + rounding
+            for start, i, j in _matrix_places(len(side), order)
+        )
+
+    size = len(sides[0])
+    orders = (order for order in range(math.isqrt(size), 1, -1) if size % order**2 == 0)
+    return next((order for order in orders if all(is_symmetric(side, order) for side in sides)), 1)
+
+
+def _matrix_places(size: int, order: int) -> Iterator[tuple[int, int, int]]:
+    return product(range(0, size, order**2), range(order), range(order))
+
+
+def _quadratic_forms(side: list[Bounds], order: int) -> list[Bounds]:
+    """v'Av along e_i and (e_i ± e_j)/√2. Unlike the entries, these all grow with A in the Loewner order."""
+    forms = []
+    for start, i, j in _matrix_places(len(side), order):
+        centre = _mean([side[start + i * order + i], side[start + j * order + j]])
+        low, estimate, high = side[start + i * order + j]
+        cross = (0.0, 0.0, 0.0) if i == j else (low, estimate, high) if i < j else (-high, -estimate, -low)
+        forms.append(Bounds(*(a + b for a, b in zip(centre, cross, strict=True))))
+    return forms
 
 
 def bounds(interval: Interval, infinity: float | None = None) -> Bounds:

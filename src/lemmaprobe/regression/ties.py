@@ -63,6 +63,5 @@ def unclaimed(paper: Paper, selection: "Selection") -> Iterator[Finding]:
         if statement.is_assertion and claimed.isdisjoint(statement.labels)
     ]
     if lines:
-        message = f"No claim is tied to {plural(len(lines), 'statement')} of the paper."
-        accept = "nothing is needed; to tie one, give its label to a claim as label="
-        yield Finding(paper.path, "statements without a claim", False, message, accept, "\n".join(lines))
+        message = f"No claim's label names {plural(len(lines), 'statement')} of the paper:"
+        yield Finding(paper.path, "statements without a claim", False, message, detail="\n".join(lines))

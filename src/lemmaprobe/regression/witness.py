@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from lemmaprobe.engine.replay import replay
@@ -13,6 +14,7 @@ from lemmaprobe.report import RESULTS_NAME, read_results
 from lemmaprobe.report.text import describe_sides, format_values, one_line
 from lemmaprobe.results import Instance, Replay, Verdict
 from lemmaprobe.running.folders import default_folder, display_name, existing_path
+from lemmaprobe.running.importer import start_afresh
 from lemmaprobe.running.loader import load_file, select
 from lemmaprobe.settings import Settings
 
@@ -57,6 +59,7 @@ def find_witness(id: str, out: Path, baseline: Path | None) -> Witness:
 
 
 def replay_witness(witness: Witness, seed: int | None) -> Replay:
+    start_afresh()
     loaded = load_file(witness.file) if witness.file and witness.file.is_file() else []
     if all(item.claim.id != witness.id for item in loaded):
         loaded = select([witness.id]).claims  # it may have moved to another file
@@ -64,9 +67,13 @@ def replay_witness(witness: Witness, seed: int | None) -> Replay:
     if claim is None:
         raise UsageError(f"{display_name(default_folder())}: no claim is called {witness.id!r} any more")
     seed = witness.settings.seed if seed is None else seed
-    return replay(
-        claim, witness.instance, seed=seed, alpha=witness.settings.alpha, draws=witness.draws or None
-    )
+    measure = partial(replay, claim, witness.instance, seed=seed, alpha=witness.settings.alpha / 2)
+    outcome = measure()
+    # The run stopped drawing once the violation showed, so as many draws would often fail to show it again.
+    draws = 4 * witness.draws if witness.verdict == "refuted" else 0
+    if outcome.case and not outcome.violated and 0 < outcome.case.draws < draws:
+        return measure(draws=draws, stream="longer replay")
+    return outcome
 
 
 def describe_replay(witness: Witness, outcome: Replay) -> str:
