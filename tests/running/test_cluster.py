@@ -101,3 +101,10 @@ def test_an_unreachable_scheduler_is_one_line(project):
         code, output = project.call("lemmaprobe", "run", "a.py", "--dask", address)
     assert (code, len(output.splitlines())) == (2, 1)
     assert f"{address}: no Dask scheduler" in output
+
+
+@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1:1", "tcp://127.0.0.1:port", "127.0.0.1:70000"])
+def test_a_malformed_address_is_refused(project, address):
+    project.claims("a.py", project.claim("a"))
+    refusal = project.cli("run", "a.py", "--dask", address)
+    assert (refusal.exit_code, "--dask takes an address" in refusal.output) == (2, True)

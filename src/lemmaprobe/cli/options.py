@@ -12,7 +12,7 @@ DEFAULTS = Settings()
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE | DIR | ID]...",
+        metavar="FILE | DIR | ID",
         help="Claims to take. Default: ./lemma_checks if there is one, else the packaged papers.",
         show_default=False,
     ),

@@ -7,6 +7,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from distributed import Client, Future, KilledWorker
+from distributed.comm import get_address_host_port
 
 from lemmaprobe.errors import UsageError
 from lemmaprobe.running.bundle import Bundle
@@ -115,8 +116,12 @@ class ClusterPool:
 
 
 def _connect(address: str) -> Client:
-    if not address.strip():
-        raise UsageError("--dask needs the address of a scheduler, such as tcp://HOST:8786")
+    try:
+        host, port = get_address_host_port(address)
+        if not host or not 0 < port < 1 << 16:
+            raise ValueError(address)
+    except (ValueError, NotImplementedError) as error:
+        raise UsageError(f"--dask takes an address such as tcp://HOST:8786, not {address!r}") from error
     try:
         return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
