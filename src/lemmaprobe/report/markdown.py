@@ -38,13 +38,16 @@ def _fenced(text: str) -> str:
     return f"{fence}text\n{printable(text)}\n{fence}"
 
 
-def _finding(finding: Finding) -> list[str]:
+def finding_blocks(finding: Finding) -> list[str]:
     blocks = [f"**{escape(f'{finding.claim}: {finding.kind}.')}** {escape(finding.message)}"]
     if finding.detail:
         blocks.append(_fenced(finding.detail))
     if finding.accept:
         blocks.append(f"To accept it: {escape(finding.accept)}")
     return blocks
+
+
+_finding = finding_blocks
 
 
 def _attention(outline: Outline) -> list[str]:
@@ -54,7 +57,7 @@ def _attention(outline: Outline) -> list[str]:
         blocks.append(f"The run stopped before these had a verdict: {escape(', '.join(results.unfinished))}.")
     blocks += [_fenced(describe_failure(claim, results.settings)) for claim in outline.unexpected]
     blocks += [f"- {escape(f'{blame.claim}: {describe_blame(blame)}')}" for blame in results.blame]
-    return blocks + [block for finding in outline.regressions for block in _finding(finding)]
+    return blocks + [block for finding in outline.regressions for block in finding_blocks(finding)]
 
 
 def _statements(outline: Outline) -> list[str]:
@@ -132,7 +135,7 @@ def render_markdown(results: Results) -> str:
     sections = {
         "Needs attention": _attention(outline),
         "Statements": _statements(outline),
-        "Notes on changes": [block for finding in outline.notes for block in _finding(finding)],
+        "Notes on changes": [block for finding in outline.notes for block in finding_blocks(finding)],
         "Claims": _claims(outline),
         "Wrong edits": _wrong_edits(outline),
         "Constants that ≲ hides": _constants(outline),

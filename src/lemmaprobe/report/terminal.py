@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lemmaprobe.report.outline import UNFINISHED, Outline, Standing, ratio_text, standing_of
-from lemmaprobe.report.text import describe_blame, describe_failure, one_line, printable
+from lemmaprobe.report.text import describe_blame, describe_failure, describe_finding, one_line
 from lemmaprobe.results import Finding, Results
 
 _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "neutral": "dim"}
@@ -17,23 +17,28 @@ _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "neutral": "dim
 def print_summary(results: Results, console: Console) -> None:
     """Print the table of claims, the failures, the findings, the blame and the conclusion."""
     outline = Outline(results)
-
-    def say(heading: str, tone: str, body: str = "") -> None:
-        text = Text.assemble("\n", (one_line(heading), _STYLES[tone]), body and "\n" + printable(body))
-        console.print(text, soft_wrap=True)  # unwrapped, so that a command can be pasted
-
     if outline.statements:
         console.print(_table(outline))
     for claim in outline.unexpected:
-        heading, _, body = describe_failure(claim, results.settings).partition("\n")
-        say(heading, "bad", body)
-    for finding in outline.notes + outline.regressions:
-        heading = f"{finding.claim}: {finding.kind}" + ("" if finding.fails else " (a note)")
-        say(heading, "bad" if finding.fails else "open", _explain(finding))
+        _print_block(describe_failure(claim, results.settings), "bad", console)
+    print_findings(outline.notes + outline.regressions, console)
     if results.blame:
         lines = [one_line(f"  {blame.claim}: {describe_blame(blame)}") for blame in results.blame]
-        say("Where the proof breaks", "bad", "\n".join(lines))
-    say(str(outline.conclusion), outline.conclusion.tone, f"{outline.headline}; {outline.tally}")
+        _print_block("\n".join(["Where the proof breaks", *lines]), "bad", console)
+    _print_block(
+        f"{outline.conclusion}\n{outline.headline}; {outline.tally}", outline.conclusion.tone, console
+    )
+
+
+def print_findings(findings: list[Finding], console: Console) -> None:
+    for finding in findings:
+        _print_block(describe_finding(finding), "bad" if finding.fails else "open", console)
+
+
+def _print_block(block: str, tone: str, console: Console) -> None:
+    """The first line is coloured. Nothing is wrapped, so that a command can be pasted."""
+    heading, newline, body = block.partition("\n")
+    console.print(Text.assemble("\n", (heading, _STYLES[tone]), newline, body), soft_wrap=True)
 
 
 def _explain(finding: Finding) -> str:

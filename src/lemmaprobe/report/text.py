@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from lemmaprobe.results import Blame, Case, ClaimResult, Interval, Limit
+from lemmaprobe.results import Blame, Case, ClaimResult, Finding, Interval, Limit
 from lemmaprobe.settings import Settings
 
 _LONGEST_LIST = 32
@@ -213,6 +213,17 @@ def describe_failure(claim: ClaimResult, settings: Settings) -> str:
     if claim.verdict != "error":
         rows.append(("instances", describe_counts(claim)))
     rows.append(("reproduce", reproduce_command(claim, settings)))
+    return format_rows(heading, rows)
+
+
+def describe_finding(finding: Finding) -> str:
+    heading = one_line(f"{finding.claim}: {finding.kind}") + ("" if finding.fails else " (a note)")
+    parts = [finding.message, finding.detail, finding.accept and f"To accept it: {finding.accept}"]
+    return "\n".join([heading, *(textwrap.indent(printable(part), "  ") for part in parts if part)])
+
+
+def format_rows(heading: str, rows: list[tuple[str, str]]) -> str:
+    """Labelled rows under a heading, aligned. A row without text is left out."""
     width = max(len(label) for label, _ in rows) + 2
     body = [
         f"  {label:<{width}}" + textwrap.indent(printable(text), " " * (width + 2)).lstrip()
