@@ -29,6 +29,60 @@ def _spread(drawn: np.ndarray, entries: int, lanes: int) -> None:
         store(drawn, (n * LANES,), load(drawn, (n * lanes,)))
 
 
+@helper
+def _step_scalar(
+    a: float, b: float, drawn: np.ndarray, rows: int, t: int, T: int,
+    states: np.ndarray, state_sums: np.ndarray, cross_sums: np.ndarray,
+) -> int:  # fmt: skip
+    """A chunk at d = 1, where everything fits in registers. Returns the next t."""
+    state, squares, products = load(states, (0, 0)), load(state_sums, (0, 0)), load(cross_sums, (0, 0))
+    for row in range(rows):
+        kick = load(drawn, (row, 0))
+        squares += state * state
+        products += kick * state
+        state = a * state + b * kick if t < T else splat(0.0)
+        t = t + 1 if t < T else 0
+    store(states, (0, 0), state)
+    store(state_sums, (0, 0), squares)
+    store(cross_sums, (0, 0), products)
+    return t
+
+
+@helper
+def _step(
+    step: np.ndarray, inject: np.ndarray, decoupled: bool, drawn: np.ndarray, rows: int, t: int, T: int,
+    kicks: np.ndarray, states: np.ndarray, state_sums: np.ndarray, cross_sums: np.ndarray,
+) -> int:  # fmt: skip
+    """A chunk: line up the pairs (y_t, u_t), then add up their products. Returns the next t."""
+    d, pairs = len(step), 0  # states[pairs] is y_t, and kicks[pairs] will be u_t
+    for row in range(rows):
+        if t > 0:
+            _copy_row(kicks, pairs, drawn, row, d)
+            pairs += 1
+        if t == T:
+            t = 0
+            continue
+        if len(inject):
+            for i in range(d):
+                store(states, (pairs, i), splat(0.0))
+            add_image(states, pairs, inject, drawn, row, d)
+            if t > 0:
+                add_image(states, pairs, step, states, pairs - 1, d)
+        elif t == 0:
+            _copy_row(states, pairs, drawn, row, d)
+        elif decoupled:
+            for i in range(d):
+                store(states, (pairs, i), load(drawn, (row, i)) + step[i, i] * load(states, (pairs - 1, i)))
+        else:
+            _copy_row(states, pairs, drawn, row, d)
+            add_image(states, pairs, step, states, pairs - 1, d)
+        t += 1
+    add_product(state_sums, states, states, pairs, d, True)
+    add_product(cross_sums, kicks, states, pairs, d, False)
+    _copy_row(states, 0, states, pairs, d)
+    return t
+
+
 @kernel(
     GENERATOR, types.intp, types.float64, types.float64,
     floats(2), floats(2), types.boolean, types.intp, types.intp, types.float64,
@@ -51,31 +105,11 @@ def _run(
             fill(rng, law, shape, scale, flat, rows, d, lanes)
             if lanes < LANES:
                 _spread(flat, rows * d, lanes)
-            pairs = 0  # states[pairs] is y_t, and kicks[pairs] will be u_t
-            for row in range(rows):
-                if t > 0:
-                    _copy_row(kicks, pairs, drawn, row, d)
-                    pairs += 1
-                if decoupled and 0 < t < T:
-                    for i in range(d):
-                        store(
-                            states,
-                            (pairs, i),
-                            load(drawn, (row, i)) + step[i, i] * load(states, (pairs - 1, i)),
-                        )
-                elif t < T:
-                    if len(inject):
-                        for i in range(d):
-                            store(states, (pairs, i), splat(0.0))
-                        add_image(states, pairs, inject, drawn, row, d)
-                    else:
-                        _copy_row(states, pairs, drawn, row, d)
-                    if t > 0:
-                        add_image(states, pairs, step, states, pairs - 1, d)
-                t = t + 1 if t < T else 0
-            add_product(state_sums, states, states, pairs, d, True)
-            add_product(cross_sums, kicks, states, pairs, d, False)
-            _copy_row(states, 0, states, pairs, d)
+            if d == 1:
+                gain = inject[0, 0] if len(inject) else 1.0
+                t = _step_scalar(step[0, 0], gain, drawn, rows, t, T, states, state_sums, cross_sums)
+            else:
+                t = _step(step, inject, decoupled, drawn, rows, t, T, kicks, states, state_sums, cross_sums)
         mirror(state_sums, d)
         scatter(gram, first, state_sums, weight)
         scatter(cross, first, cross_sums, weight)
