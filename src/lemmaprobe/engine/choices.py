@@ -28,6 +28,11 @@ class Slot(NamedTuple):
         """Whether the range is better crossed by factors than by steps."""
         return self.open_ended or self.high > 50 * self.low > 0 or self.low < 50 * self.high < 0
 
+    @property
+    def ordered(self) -> bool:
+        """Whether neighbouring values are alike. A short range of integers may be a list of options."""
+        return self.kind is float or self.high - self.low >= 12
+
     def clamp(self, value: Any) -> Any:
         value = min(max(value, self.low), self.high)
         return round(value) if self.kind is int else self.kind(value)
@@ -96,7 +101,7 @@ def scattered(random: Random) -> Fill:
         if slot.kind is bool:
             return random.random() < slot.chance
         way = random.random()
-        if slot.low == slot.high or (slot.kind is int and slot.high - slot.low < 12):
+        if slot.low == slot.high or not slot.ordered:
             return slot.at(way)
         if way < 0.08:
             return slot.end(way < 0.04)

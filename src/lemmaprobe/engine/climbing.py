@@ -107,7 +107,7 @@ def beats(lab: Lab, aim: Aim, challenger: Trial, holder: Trial, allowance: float
 
 
 def _moves(slot: Slot, value: Any, step: float, first: bool) -> Iterator[Any]:
-    if slot.kind is bool or (slot.kind is int and slot.high - slot.low < 12 and first):
+    if slot.kind is bool or (first and not slot.ordered):
         yield from (slot.kind(other) for other in range(slot.low, slot.high + 1))
         return
     if first:
@@ -208,8 +208,4 @@ class Climb:
 
     def _numbers(self) -> list[Coordinate]:
         slots = self.top.point.slots
-        return [
-            (n, i)
-            for n, i in self._free()
-            if slots[n][i].kind is float or slots[n][i].high - slots[n][i].low >= 12
-        ]
+        return [(n, i) for n, i in self._free() if slots[n][i].ordered]

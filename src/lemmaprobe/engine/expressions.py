@@ -32,7 +32,7 @@ def _refusal(message: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-_NO_STRICT = "sampling and rounding cannot tell < from <=: write <= or >="
+_NO_STRICT = "sampling and rounding cannot tell < from <=: write <= or >=, and np.maximum for max"
 _NO_VALUE = (
     "a quantity has no value inside the claim: use + - * / **, abs, np.sqrt, np.log, np.exp, "
     "np.maximum and np.minimum on it, not `math`, float(), `if` or array functions"

@@ -84,7 +84,12 @@ class Shapes:
         self.recent = (redrawn[:, -1] - redrawn[:, 1]) / top / (logs[-1] - logs[1])  # a local exponent
         self.flat: Mask = (self.recent <= 0.025) & (third / top <= 0.04)
         slowing = third / redrawn[:, 2:].mean(axis=1) < 0.85 * second / redrawn[:, 1:3].mean(axis=1)
-        self.bending: Mask = rising & (first > 0) & (late_rate - early_rate >= 0.18) & slowing
+        weak = redrawn[:, -1] < 1.15 * redrawn[:, 0]  # may be one bounded case overtaking another
+        self.bending: Mask = (
+            rising
+            & (late_rate - early_rate >= 0.18)
+            & ((slowing & (first > 0)) | (weak & (late_rate > -0.5)))
+        )
         self.waking: Mask = (third > 0) & (third > 2 * second) & (third > first)
         self.rise = (ratios[-1] - ratios[1]) / np.hypot(errors[-1], errors[1])
         self.last_rise = (ratios[-1] - ratios[-2]) / np.hypot(errors[-1], errors[-2])
@@ -135,5 +140,8 @@ def assess(sizes: list[float], ratios: list[float], errors: list[float], final: 
                 near.decaying.mean() > 0.3 if wider.trend == "unbounded" else near.growing.mean() > 0.5
             )
             if wider.trend != "undecided" and not contradicted:
-                return wider
+                growth = wider
+    gentle = np.median(near.recent) < 0.12
+    if growth.trend == "unbounded" and gentle and ratios[-1] < max(ratios) - 2 * max(errors):
+        return Growth("undecided", "it rises again, but has not passed its earlier height", growth.exponent)
     return growth

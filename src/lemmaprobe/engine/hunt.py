@@ -9,7 +9,7 @@ from lemmaprobe.engine.climbing import Climb, absolute_gap, aim_at, peaks, place
 from lemmaprobe.engine.lab import Lab, draws_to_decide
 from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.refutation import Refuter, Witness
-from lemmaprobe.engine.standing import tightness, unresolved_share
+from lemmaprobe.engine.standing import heavy_tailed, past_bound, tightness, unresolved_share
 from lemmaprobe.engine.survey import survey, sweep
 from lemmaprobe.engine.trials import Trial
 
@@ -135,8 +135,12 @@ class Hunt:
         limit = lab.work + 0.45 * self._work
 
         def promise(trial: Trial) -> float:
-            close = (r for r in trial.readings if r.relation != "lesssim" and fine / 2 < r.high < 0.5)
-            return max((reading.promise for reading in close if reading.sampled), default=-math.inf)
+            close = (
+                r for r in trial.readings if r.relation != "lesssim" and fine / 2 < r.high * r.magnification
+            )
+            return max(
+                (r.promise * r.magnification for r in close if r.sampled and r.high < 0.5), default=-math.inf
+            )
 
         queue = [(-promise(trial), place, trial) for place, trial in enumerate(lab.trials.values())]
         heapq.heapify(queue)
@@ -166,6 +170,15 @@ class Hunt:
                 lab.resolve(trial, self._resolution, trial.work + depth)
         for trial in lab.best(lambda reading: tail(reading) if reading.power_law else -math.inf, 3):
             lab.resolve(trial, self._resolution, trial.work + work / 10)
+        # Either finding makes the claim inconclusive, so each gets a full chance to clear, until one stays.
+        for finding in (past_bound, heavy_tailed):
+            limit = lab.work + work
+            for trial in list(lab.trials.values()):
+                allowance = max(trial.work, work / 10) + work / 10
+                while finding(trial, self._resolution) and trial.violation is None and lab.work < limit:
+                    if not lab.grow(trial, math.inf, allowance):
+                        limit = 0 if lab.live(trial) else limit
+                        break
 
     def along_limits(self) -> Witness | None:
         """For an ordinary bound, the rungs of a limit are further instances."""

@@ -134,8 +134,11 @@ class Lab:
         n = int(max(min(trial.draws, self.budget.work / 200 / trial.cost), 16))
 
         def gap(plan: Plan) -> float:
+            self.evaluations += 1
             try:
-                other = Trial(self.claim, Point.of(self.claim, plan, fixed=trial.point.fixed), self.labels)
+                point = trial.point
+                point = point if plan is point.choices else Point.of(self.claim, plan, fixed=point.fixed)
+                other = Trial(self.claim, point, self.labels)
                 other.look(n, trial.stream("rounding"))
                 reading = other.readings[index]
             except (Rejected, SetAside, Broken, IndexError):
@@ -144,7 +147,8 @@ class Lab:
                 return 1.0 if reading.score == math.inf else -1.0
             return reading.gap
 
-        return rounding_noise(gap, trial.point, trial.readings[index].sampled)
+        seen = trial.readings[index]
+        return rounding_noise(gap, trial.point, seen.sampled, seen.against_zero)
 
     def _excuse_rounding(self, trial: Trial) -> None:
         """A computed violation within its own rounding holds, unless the rounding swamps the sides."""
@@ -153,7 +157,7 @@ class Lab:
                 noise = self.rounding_error(trial, index)
                 if noise is None:
                     return
-                against_zero = not (reading.left.mid and reading.right.mid) and not trial.point.delicate
+                against_zero = reading.against_zero and not trial.point.delicate
                 if reading.relation in ("holds", "lesssim") or noise > 1e-6 * max(
                     reading.scale, against_zero
                 ):

@@ -40,6 +40,7 @@ class Ladder:
         self._aim = aim_at(ratio, index)
         self._champions: dict[int, Trial] = {}
         self._fresh: dict[str, Trial] = {}
+        self._leaders: dict[int, Trial] = {}  # the champions, or their rivals, on fresh draws
 
     def _at(self, rung: int, plan: Plan, fill: Fill = simplest, afford: float = 1e300) -> Trial | None:
         fixed = self._lab.claim.bases[0] | self._path.rungs[rung]
@@ -103,7 +104,28 @@ class Ladder:
                 above = [trial.point.choices for place, trial in self._champions.items() if place > rung]
                 self._search(rung, above[:2], work)
             verdict = self._measure()
+        if verdict.trend == "unbounded" and self._moving() and self._overtaken():
+            verdict = Growth("bounded", "a case that levels off overtakes the others", verdict.exponent)
         return self._report(verdict)
+
+    def _overtaken(self) -> bool:
+        """Whether the last two rungs have one worst case, and that case by itself levels off."""
+        rungs = list(self._leaders)
+        window = [rungs[place] for place in growth.windows([self._path.sizes[rung] for rung in rungs])[0]]
+        plan = self._leaders[window[-1]].point.choices
+        held = [self._afresh(trial) for rung in window if (trial := self._at(rung, plan))]
+        if len(held) < len(window):
+            return False
+        for trial in held:
+            self._sharpen(trial, _FIRST_PRECISION, self._work / 8)
+        heights, leader = [self._aim(trial) for trial in held], self._aim(self._leaders[window[-2]])
+        if heights[-2].value < 0.995 * leader.value - 2 * math.hypot(heights[-2].error, leader.error):
+            return False
+        values, errors, _ = map(list, zip(*heights, strict=True))
+        return (
+            growth.assess([self._path.sizes[rung] for rung in window], values, errors, False).trend
+            == "bounded"
+        )
 
     def _tested_rungs(self) -> list[int]:
         rungs = sorted(self._champions)
@@ -140,7 +162,7 @@ class Ladder:
         top = self._aim(ranked[0])
         heights = ((trial, self._aim(trial)) for trial in ranked[1:])
         return ranked[:1] + [
-            t for t, h in heights if h.value + 2 * math.hypot(h.error, top.error) > top.value + top.error
+            t for t, h in heights if h.value + 2.5 * math.hypot(h.error, top.error) >= top.value * (1 - 1e-9)
         ]
 
     def _reading(self, trial: Trial) -> tuple[int, Reading]:
@@ -150,28 +172,47 @@ class Ladder:
     def _trusted(self, trial: Trial) -> bool:
         return standing(self._reading(trial)[1], 0.0) == "resolved"
 
+    def _lead(self, fields: dict[int, list[Trial]], tested: list[int]) -> bool:
+        """Choose each rung's leader. True if one choice of the other parameters leads at all tested rungs."""
+        near = {
+            rung: {repr(t.point.choices): t for t in self._near_top(field)} for rung, field in fields.items()
+        }
+        last = tested[-growth.RUNGS :]
+        shared = [plan for plan in near[last[-1]] if all(plan in near[rung] for rung in last)] if last else []
+        self._leaders = {
+            rung: by_plan.get(shared[0] if shared else "", next(iter(by_plan.values())))
+            for rung, by_plan in near.items()
+        }
+        return bool(shared)
+
     def _measure(self) -> Growth:
         lab, tested = self._lab, self._tested_rungs()
         fields = {rung: self._contenders(rung, tested) for rung in sorted(self._champions)}
         sizes = [self._path.sizes[rung] for rung in fields]
-        slack = (0.005 if lab.sampled else 3e-4) if self._moving() else 0.0  # of the search itself
         precision, allowance, limit = _FIRST_PRECISION, self._work / 16, lab.work + 2.5 * lab.budget.work
         while True:
+            before = lab.work
             for rung in tested:
-                for trial in self._near_top(fields[rung]):
-                    self._sharpen(trial, precision, allowance)
-            self._leaders = {rung: self._near_top(field)[0] for rung, field in fields.items()}
+                near = self._near_top(fields[rung])
+                # Rivals are told apart at the first precision; beyond it only the leader's height matters.
+                for trial in near if precision == _FIRST_PRECISION else {self._leaders[rung]: 0, near[0]: 0}:
+                    self._sharpen(trial, precision, allowance / len(near) ** 0.5)
+            steady = self._lead(fields, tested)
+            slack = 0.0 if steady else 0.005 if lab.sampled else 3e-4  # the error of the search itself
             heights = [self._aim(trial) for trial in self._leaders.values()]
             errors = [math.hypot(height.error, slack * height.value) for height in heights]
-            last = not lab.sampled or lab.work + 4 * allowance * len(tested) > limit or precision < 1e-4
+            last = (
+                not lab.sampled
+                or lab.work + 4 * (lab.work - before) > limit
+                or precision < max(slack / 2, 1e-4)
+            )
             verdict = growth.assess(sizes, [height.value for height in heights], errors, final=last)
             if not all(self._trusted(self._leaders[rung]) for rung in tested):
-                verdict = Growth(
-                    "undecided", "at some rung too few draws carry the left side", verdict.exponent, False
-                )
+                note = "at some rung too few draws carry the left side"
+                verdict = Growth("undecided", note, verdict.exponent, settled=False)
             if verdict.settled or last:
                 return verdict
-            precision, allowance = precision / 2, 4 * allowance
+            precision, allowance = precision / 2, min(4 * allowance, lab.budget.work)
 
     def _sharpen(self, trial: Trial, precision: float, allowance: float) -> None:
         while True:

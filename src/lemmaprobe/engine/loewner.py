@@ -61,11 +61,16 @@ def diagonal(matrices: Array) -> Array:
     return np.diagonal(matrices, axis1=-2, axis2=-1)
 
 
-def largest_eigenvalue_limit(gap: Span) -> Array:
-    """No matrix within the span has a larger eigenvalue."""
+def largest_eigenvalue_limit(gap: Span, rigorous: bool) -> Array:
+    """An upper limit for the matrix within the span.
+
+    Row sums of the radius bound any error from above in the Loewner order. Unless `rigorous`, the
+    errors of a row are added in squares, as those of uncorrelated entries would be.
+    """
     radius = gap.radius
     if not np.isfinite(radius).all():
         return np.full(radius.shape[:-2], np.inf)
-    # Row sums of the radius bound the error from above in the Loewner order, direction by direction.
-    padded = gap.mid + radius.sum(axis=-1)[..., None] * np.eye(radius.shape[-1])
+    padded = gap.mid + np.linalg.norm(radius, 1 if rigorous else 2, axis=-1)[..., None] * np.eye(
+        radius.shape[-1]
+    )
     return np.linalg.eigvalsh(padded)[..., -1]

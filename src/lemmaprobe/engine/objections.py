@@ -6,11 +6,9 @@ from collections.abc import Iterator
 
 from lemmaprobe.engine.hunt import Hunt
 from lemmaprobe.engine.ladders import Ascent
-from lemmaprobe.engine.readings import Reading
-from lemmaprobe.engine.standing import standing, unresolved_share
+from lemmaprobe.engine.standing import heavy_tailed, past_bound, standing, unresolved_share
 from lemmaprobe.engine.trials import Trial
 
-_POWER_LAW_DRAWS = 10_000  # from here on, a light tail no longer looks like a power
 _MORE = "A larger --budget may decide it"
 
 
@@ -37,40 +35,20 @@ def _too_few(hunt: Hunt) -> Iterator[str]:
         )
 
 
-def _past_bound(trial: Trial, reading: Reading, resolution: float) -> bool:
-    """An estimate past its bound that has no interval to test."""
-    if reading.relation == "lesssim" or reading.within(resolution) or trial.point.delicate:
-        return False
-    steady = reading.still_high == math.inf and reading.still_score > 1e-9
-    return steady or (reading.low == -math.inf and reading.score > max(resolution, 3 * reading.error))
-
-
 def _single_instances(hunt: Hunt, resolution: float) -> Iterator[str]:
-    for trial, _ in hunt.refuter.doubts[:1]:
+    trials = sorted(hunt.lab.trials.values(), key=lambda trial: -trial.work)
+    for trial, why in hunt.refuter.doubts[:1]:
+        yield f"An estimate lies past its bound{_where(trial)}, but {why}."
+    for trial in [trial for trial in trials if heavy_tailed(trial, resolution)][:1]:
         yield (
-            f"An estimate lies past its bound{_where(trial)}, "
-            f"but fresh draws did not confirm it at this alpha. {_MORE}."
+            f"The draws{_where(trial)} have a heavy tail: a few carry the sum, and the mean or moment may be "
+            "infinite. Declare a range with low and high, use a lower moment, or integrate with exact(...)."
         )
-    for trial in hunt.lab.trials.values():
-        for reading in trial.readings:
-            if (
-                reading.power_law
-                and trial.draws >= _POWER_LAW_DRAWS
-                and standing(reading, resolution) == "unresolved"
-            ):
-                yield (
-                    f"The draws{_where(trial)} have a heavy tail: a few carry the sum, "
-                    "and the mean or moment may be infinite. "
-                    "Declare a range with low and high, use a lower moment, or integrate with exact(...)."
-                )
-                return
-            if _past_bound(trial, reading, resolution):
-                yield (
-                    f"An estimate lies past its bound{_where(trial)}, "
-                    "but its draws never vary or a few carry the sum. "
-                    "Declare their range with low and high, or compute that side with exact(...)."
-                )
-                return
+    for trial in [trial for trial in trials if past_bound(trial, resolution)][:1]:
+        yield (
+            f"An estimate lies past its bound{_where(trial)}, but its draws never vary or a few carry "
+            "the sum. Declare their range with low and high, or compute that side with exact(...)."
+        )
 
 
 def _shares(hunt: Hunt, resolution: float) -> Iterator[str]:

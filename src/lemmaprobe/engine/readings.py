@@ -55,8 +55,18 @@ class Reading:
     def violated(self) -> bool:
         return self.low > 0
 
+    @property
+    def against_zero(self) -> bool:
+        return not (self.left.mid and self.right.mid)
+
     def within(self, resolution: float) -> bool:
         return self.vacuous or max(self.high, self.still_high) <= resolution
+
+    @property
+    def magnification(self) -> float:
+        """From a share of the scale to a share of the sides, where the draws' spread set the scale."""
+        larger = max(abs(self.left.mid), abs(self.right.mid), self.scale / 4)
+        return self.scale / larger if 0 < larger < self.scale else 1.0
 
     @property
     def promise(self) -> float:
@@ -95,17 +105,14 @@ def _forgive_rounding(comparison: Comparison, entries: Entries, shares: Span) ->
     """Without sampling or a declared error, what is not violated holds, unless rounding hides a side."""
     if any(isinstance(leaf, Constant) and leaf.error is not None for leaf in comparison.leaves):
         return shares
-    both_sides = (entries.left.mid != 0) & (entries.right.mid != 0)
-    if comparison.relation not in ("psd_leq", "lesssim") and np.any(
-        both_sides & (shares.low <= 0) & (shares.mid > 1e-3)
-    ):
-        raise ConditioningError("the sides are lost to cancellation")
-    score = (
-        shares.mid
-        if comparison.relation == "lesssim"
-        else np.where(shares.low > 0, shares.mid, np.minimum(shares.mid, 0))
-    )
-    return Span(shares.low, score, np.where(shares.low > 0, shares.high, np.minimum(shares.high, 0)))
+    violated, score = shares.low > 0, shares.mid
+    if comparison.relation != "lesssim":
+        both_sides = (entries.left.mid != 0) & (entries.right.mid != 0)
+        if comparison.relation != "psd_leq" and np.any(both_sides & ~violated & (score > 1e-3)):
+            raise ConditioningError("the sides are lost to cancellation")
+        says_nothing = (entries.scale == 0) | (shares.high - shares.low > 0.05)  # such as 0 <= 0
+        score = np.where(violated, score, np.where(says_nothing, -2.0, np.minimum(score, 0)))
+    return Span(shares.low, score, np.where(violated, shares.high, np.minimum(shares.high, 0)))
 
 
 def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 
 from lemmaprobe.engine.climbing import Climb, Height, absolute_gap, aim_at, relative_gap
 from lemmaprobe.engine.lab import ROUNDING, Lab
+from lemmaprobe.engine.rare_events import rare_event_nearby
 from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.shrinking import shrink
 from lemmaprobe.engine.trials import FEWEST_DRAWS, Broken, Trial
 from lemmaprobe.results import Evidence
 
 _MOST_TESTS = 16
+_UNCONFIRMED = "fresh draws did not confirm it at this alpha. A larger --budget may decide it"
+_RARE_EVENT = (
+    "instances nearby show a large, rare event that these draws would miss. "
+    "Declare the range with low and high, or use weighted_mean or exact(...)"
+)
 
 
 @dataclass(frozen=True)
@@ -33,13 +39,17 @@ def suspicion(reading: Reading) -> float:
     return value if value > 0 and (reading.violated or reading.score > 2 * reading.error) else -math.inf
 
 
+def _shows_lower_end(reading: Reading) -> bool:
+    return reading.low > -math.inf
+
+
 class Refuter:
     """The k-th test of a claim has level alpha / (k (k + 1)), so all of them together have alpha."""
 
     def __init__(self, lab: Lab) -> None:
         self._lab, self._tests, self._work_left = lab, 0, 2 * lab.budget.work
         self._tested: set[str] = set()
-        self.doubts: list[tuple[Trial, int]] = []  # clearly past the bound, yet not confirmed
+        self.doubts: list[tuple[Trial, str]] = []  # clearly past the bound, and why that refutes nothing
 
     def pursue(self, clear_only: bool = False) -> Witness | None:
         """Test the suspects that the search has found so far, the clearest first."""
@@ -58,12 +68,18 @@ class Refuter:
             return Witness(suspect, index, "exact")
         if self._tests >= _MOST_TESTS or self._work_left <= 0:
             if seen.violated:
-                self.doubts.append((suspect, index))
+                self.doubts.append((suspect, _UNCONFIRMED))
             return None
         if lab.rounding_error(suspect, index) is not None:
             lab.put_aside(suspect, ROUNDING)
             if not suspect.point.delicate and seen.gap > 1e-9 * max(seen.scale, 1):
-                self.doubts.append((suspect, index))
+                self.doubts.append((suspect, "rounding at a threshold decides which draws count"))
+            return None
+        if suspect.evidence(index, _shows_lower_end) == "asymptotic" and rare_event_nearby(
+            lab, suspect, index
+        ):
+            self._work_left -= lab.budget.work / 20
+            self.doubts.append((suspect, _RARE_EVENT))
             return None
         self._tests += 1
         fresh = suspect.afresh(f"confirm {self._tests}", lab.alpha / (self._tests * (self._tests + 1)))
@@ -111,7 +127,7 @@ class Refuter:
         reading = fresh.readings[index]
         near = reading.low + 0.3 * (reading.score - reading.low) > 0 and reading.score > 4 * reading.error
         if near or (reading.relation == "lesssim" and reading.score == math.inf):
-            self.doubts.append((fresh, index))
+            self.doubts.append((fresh, _UNCONFIRMED))
         suspect.readings, suspect.last, suspect.draws = fresh.readings, fresh.last, fresh.draws
 
     def sharpen(self, found: Witness) -> tuple[Witness, Witness]:

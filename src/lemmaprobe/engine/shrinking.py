@@ -1,5 +1,6 @@
 """Making a violating instance as plain as it can be."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ def _plainness(slot: Slot, value: Any) -> tuple[int, float]:
     if value == slot.simplest or slot.kind is not float:
         return 0, abs(value - slot.simplest)
     digits = next(digits for digits in range(1, 18) if rounded(value, digits) == value)
-    return digits + (abs(value) < 1e-3), abs(value - slot.simplest)
+    return digits + max(int(-math.log10(abs(value)) - 2.01), 0), abs(value - slot.simplest)
 
 
 def _plainer(slot: Slot, value: Any, scan: int) -> list[Any]:
@@ -29,7 +30,13 @@ def _plainer(slot: Slot, value: Any, scan: int) -> list[Any]:
             value - toward
         ]
     else:
-        between = [origin, 1.0, -1.0, *(rounded(x, digits) for x in between for digits in (1, 2))]
+        between = [
+            origin,
+            1.0,
+            -1.0,
+            *(math.copysign(10.0**-power, value) for power in (1, 3, 6, 9, 12)),
+            *(rounded(x, digits) for x in between for digits in (1, 2)),
+        ]
         between += [rounded(value, digits) for digits in (3, 4, 6, 9)]
     others = {slot.clamp(x) for x in between}
     plainer = (x for x in others if _plainness(slot, x) < _plainness(slot, value))

@@ -97,7 +97,7 @@ def _sampled(comparison: Comparison, look: Look, entries: Entries, rigorous: boo
     return replace(
         entries,
         gap=gap,
-        scale=np.maximum(entries.scale, spread / 4),
+        scale=np.maximum(entries.scale, spread),
         error=np.fmin(error, np.inf),
         still=np.logical_or.reduce(
             np.broadcast_arrays(entries.still, *(e.constant for e in estimates.values()))
@@ -133,7 +133,7 @@ def _directions(comparison: Comparison, look: Look, entries: Entries, rigorous: 
             gap._replace(mid=np.zeros_like(gap.mid)), columns, sum(steady) + 0 * gap.mid
         )
         gap = _tighter(gap, Span.around(gap.mid, relaxed.radius))
-        limit = loewner.largest_eigenvalue_limit(gap)[..., None]
+        limit = loewner.largest_eigenvalue_limit(gap, rigorous)[..., None]
         along = along._replace(
             high=np.maximum(limit - (along.mid.max(axis=-1, keepdims=True) - along.mid), along.mid)
         )

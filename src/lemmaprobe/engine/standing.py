@@ -29,6 +29,24 @@ def overall(trial: Trial, resolution: float) -> Standing:
     return max((standing(reading, resolution) for reading in trial.readings), key=_ORDER.index)
 
 
+def past_bound(trial: Trial, resolution: float) -> bool:
+    """Whether an estimate lies past its bound, and has no interval that could be tested."""
+
+    def past(reading: Reading) -> bool:
+        if reading.relation == "lesssim" or reading.within(resolution):
+            return False
+        steady = reading.still_high == math.inf and reading.still_score > 1e-9
+        return steady or (reading.low == -math.inf and reading.score > max(resolution, 3 * reading.error))
+
+    return not trial.point.delicate and any(map(past, trial.readings))
+
+
+def heavy_tailed(trial: Trial, resolution: float) -> bool:
+    """Whether a tail still looks like a power without a mean, at a depth where a light one would not."""
+    open_ones = (reading for reading in trial.readings if standing(reading, resolution) == "unresolved")
+    return trial.draws >= 10_000 and any(reading.power_law for reading in open_ones)
+
+
 def unresolved_share(trials: Iterable[Trial], resolution: float) -> float:
     """Among the bounds that could bite."""
     standings = [standing(reading, resolution) for trial in trials for reading in trial.readings]
@@ -41,8 +59,8 @@ def tightness(reading: Reading) -> float:
     if reading.vacuous or not math.isfinite(reading.score):
         return -math.inf
     if reading.relation == "equal" and reading.sampled:
-        return -min(reading.error, 1e6) - 1e6 * reading.still
+        return -min(reading.error, 1e6) * reading.magnification - 1e6 * reading.still
     if reading.relation == "lesssim":
         return reading.score - 2 * min(reading.error, 1e6 * abs(reading.score))
     blind = reading.still and reading.still_high > 0
-    return reading.score - 2 * min(reading.error, 1e6) - 1e6 * blind + 1e-14 * (reading.ratio is not None)
+    return (reading.score - 2 * min(reading.error, 1e6)) * reading.magnification - 1e6 * blind

@@ -164,7 +164,7 @@ def _support(lab: Lab, ascents: list[Ascent]) -> Fields:
         for index, reading in enumerate(trial.readings)
         if standing(reading, resolution) == "resolved"
     ]
-    evidence: Evidence = "finite-sample" if lab.sampled and not resolved else "exact"
+    evidence: Evidence = "asymptotic" if lab.sampled and not resolved else "exact"
     if any(trial.readings[index].sampled for ascent in ascents for trial, index in ascent.tops):
         evidence = "asymptotic"  # the growth test uses standard errors
     for trial, index, _ in resolved:
