@@ -1,6 +1,10 @@
 import pytest
 
+from lemmaprobe.regression import Reference
+from lemmaprobe.report import read_results
 from lemmaprobe.running import store
+from lemmaprobe.running.folders import DEFAULT_OUT
+from lemmaprobe.running.loader import select
 
 
 def rerun(project, *arguments):
@@ -113,3 +117,28 @@ def test_a_finished_deep_run_is_reused_unless_it_is_to_be_fresh(project):
     for option, reused in (([], False), ([], True), (["--fresh"], False)):
         assert project.cli("run", "--budget", "deep", *option).exit_code == 0
         assert project.field("reused") == {"a": reused}
+
+
+def test_what_was_just_pinned_is_not_replayed_until_it_is_edited(project, monkeypatch):
+    project.claims("lemma_checks/a.py", project.claim("a", "exact(1) <= 5"), project.claim("b"))
+    assert project.cli("pin").exit_code == 0
+    results = read_results(DEFAULT_OUT / "results.json")
+    store.remember_pin(select([]), results, Reference.open(None, None), DEFAULT_OUT)
+    project.edit("lemma_checks/a.py", "<= 5", "<= 6")
+    monkeypatch.setattr(Reference, "check_claim", lambda *_: 1 / 0)
+    assert rerun(project) == {"a"}
+    assert [(each["claim"], each["kind"]) for each in project.results()["findings"]] == [
+        ("a", "not compared")
+    ]
+
+
+def test_the_costliest_claim_starts_first_once_it_is_known(project):
+    log = "os.write(os.open('order', os.O_WRONLY | os.O_APPEND | os.O_CREAT), b'{}')"
+    cheap = project.claim("cheap", first=log.format("c"))
+    project.claims("a.py", cheap, project.claim("dear", first=log.format("d") + "; sum(range(10**7))"))
+    project.claims("warm_up.py", project.claim("warm-up"))
+    project.cli("run", "warm_up.py", "a.py", "-j", "1")
+    assert (project.root / "order").read_text().startswith("c")
+    (project.root / "order").unlink()
+    project.cli("run", "a.py", "-j", "1", "--seed", "1")
+    assert (project.root / "order").read_text().startswith("d")

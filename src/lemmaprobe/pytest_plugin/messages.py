@@ -1,14 +1,12 @@
 """What the processes that run claims tell the controller. It travels as JSON on pytest's own reports."""
 
 import json
-import textwrap
 from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from lemmaprobe.engine.claims import claim
-from lemmaprobe.report.text import one_line, printable
 from lemmaprobe.results import ClaimResult, Finding
 from lemmaprobe.running.folders import absolute
 from lemmaprobe.running.loader import LoadedClaim, Selection
@@ -52,9 +50,3 @@ def encode(message: Struct) -> str:
 
 def decode(text: str, kind: type[Message]) -> Message:
     return msgspec.convert(json.loads(text), kind)
-
-
-def describe_finding(finding: Finding) -> str:
-    heading = one_line(f"{finding.claim}: {finding.kind}{'' if finding.fails else ' (a note)'}")
-    lines = [finding.message, finding.detail, finding.accept and f"To accept it: {finding.accept}"]
-    return "\n".join([heading, *(textwrap.indent(printable(line), "  ") for line in lines if line)])

@@ -10,40 +10,39 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from lemmaprobe.running.tasks import Task
+Parts = Mapping[tuple[str, int], float | None]  # the seconds that each took last time
 
 _SECONDS_BETWEEN_LINES = 15
 _SECONDS_BETWEEN_FRAMES = 0.2
 
 
 class Progress:
-    """Shards are weighted by what they cost last time. It starts no thread, since workers are forked."""
+    """It starts no thread, since workers are forked."""
 
-    def __init__(self, costs: Mapping[tuple[str, int], float | None], unit: str) -> None:
-        typical = fmean([cost for cost in costs.values() if cost] or [1.0])
-        self._left = {shard: cost or typical for shard, cost in costs.items()}
-        self._count, self._total, self._unit = len(costs), sum(self._left.values()), unit
+    def __init__(self, left: Parts) -> None:
+        typical = fmean([cost for cost in left.values() if cost] or [1.0])
+        self._weights = {part: cost or typical for part, cost in left.items()}
+        self._claims = len({id for id, _ in left})
         self._started = self._shown = time.monotonic()
         self._console = console = Console(stderr=True, highlight=False)
         self._live = Live(
             console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
         )
 
-    def update(self, finished: list[Task]) -> None:
-        for task in finished:
-            self._left.pop((task.id, task.shard), None)
+    def update(self, left: Parts) -> None:
         now, is_terminal = time.monotonic(), self._console.is_interactive
         if now - self._shown < (_SECONDS_BETWEEN_FRAMES if is_terminal else _SECONDS_BETWEEN_LINES):
             return
         self._shown = now
-        left = sum(self._left.values())
-        done, elapsed = self._total - left, now - self._started
-        text = f"{self._count - len(self._left)} of {self._count} {self._unit} in {_clock(elapsed)}"
-        if 0 < len(self._left) < self._count:
-            text += f", about {_clock(elapsed * left / done)} left"
+        total, to_do = sum(self._weights.values()), sum(self._weights[part] for part in left)
+        done, elapsed = total - to_do, now - self._started
+        finished = self._claims - len({id for id, _ in left})
+        text = f"{done / total:.0%}, {finished} of {self._claims} claims in {_clock(elapsed)}"
+        if 0 < len(left) < len(self._weights):
+            text += f", about {_clock(elapsed * to_do / done)} left"
         if is_terminal:
             row = Table.grid(padding=(0, 1))
-            row.add_row(ProgressBar(self._total, done, width=30), text)
+            row.add_row(ProgressBar(total, done, width=30), text)
             self._live.start()
             self._live.update(row, refresh=True)
         else:

@@ -10,7 +10,7 @@ from lemmaprobe.engine.shards import merge
 from lemmaprobe.results import ClaimResult, Counts, Finding
 from lemmaprobe.running.loader import LoadedClaim
 from lemmaprobe.running.store import Store
-from lemmaprobe.running.tasks import Job, Outcome, Task
+from lemmaprobe.running.tasks import COMPARISON, Job, Outcome, Task
 from lemmaprobe.running.workers import Pool
 from lemmaprobe.settings import BUDGETS
 
@@ -19,25 +19,27 @@ class Run:
     def __init__(self, claims: Iterable[LoadedClaim], job: Job, store: Store | None, reuse: bool) -> None:
         self.results: dict[str, ClaimResult] = {}
         self._claims = {entry.claim.id: entry for entry in claims}
-        self._job, self._store, self._reuse = job, store, reuse
+        self._store, self._reuse = store, reuse
         self._shard_count = BUDGETS[job.settings.budget].shards
         self._shards: defaultdict[str, dict[int, ClaimResult]] = defaultdict(dict)
         self._findings: dict[str, list[Finding]] = {}
         self._due: list[Task] = []
+        self._compares = bool(job.reference and job.reference.baseline_path)
+        parts = [*range(self._shard_count), *[COMPARISON] * self._compares]
+        self.left: dict[tuple[str, int], float | None] = {  # with what each cost last time
+            (id, part): store.cost(entry, (id, part)) if store else None
+            for id, entry in self._claims.items()
+            for part in parts
+        }
         for id, entry in self._claims.items():
             for shard in range(self._shard_count):
                 self._request(Task(id, str(entry.path), shard))
-        self.costs = {
-            (task.id, task.shard): store.cost(task) if store else None
-            for task in self._due
-            if not task.result
-        }
         # Costliest first, so that no long task is left for the end. An unknown one may be long.
-        self._due.sort(key=lambda task: -(self.costs.get((task.id, task.shard)) or inf))
+        self._due.sort(key=lambda task: -(self.left[task.part] or inf))
 
     @property
     def is_finished(self) -> bool:
-        return len(self._findings) == len(self._claims)
+        return not self.left
 
     @property
     def findings(self) -> list[Finding]:
@@ -49,19 +51,16 @@ class Run:
             for finding in self._findings.get(id, [_not_compared(id, stopped)])
         ]
 
-    def advance(self, pool: Pool, interruptions: Sized = ()) -> list[Task]:
-        """Hand out what is due and take in what has finished, which is returned."""
+    def advance(self, pool: Pool, interruptions: Sized = ()) -> None:
+        """Hand out what is due, and take in what finishes within a moment."""
         while self._due:
             pool.submit(self._due.pop(0))
-        # A signal that stops the run may take workers with it, which is no fault of their claims.
-        finished = [
-            (task, outcome) for task, outcome in pool.collect() if not (outcome.failure and interruptions)
-        ]
-        for task, outcome in finished:
+        for task, outcome in pool.collect():
+            if outcome.failure and interruptions:
+                continue  # the signal that stops the run took the worker with it
             if self._store:
                 self._store.put(task, outcome)
             self._accept(task, outcome, reused=False)
-        return [task for task, _ in finished]
 
     def _request(self, task: Task) -> None:
         if self._reuse and self._store and (outcome := self._store.get(task, self._claims[task.id])):
@@ -70,6 +69,7 @@ class Run:
             self._due.append(task)
 
     def _accept(self, task: Task, outcome: Outcome, reused: bool) -> None:
+        del self.left[task.part]
         if task.result:
             failed = [_not_compared(task.id, outcome.failure)]
             self._findings[task.id] = failed if outcome.failure else outcome.findings
@@ -81,7 +81,7 @@ class Run:
         parts = [shards[shard] for shard in range(self._shard_count)]
         result = replace(merge(parts), file=entry.file, reused=all(part.reused for part in parts))
         self.results[task.id] = result
-        if self._job.reference and self._job.reference.baseline_path:
+        if self._compares:
             self._request(Task(task.id, task.path, result=result))
         else:
             self._findings[task.id] = []

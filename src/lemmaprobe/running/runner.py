@@ -17,7 +17,7 @@ from lemmaprobe.running.store import Store
 from lemmaprobe.running.summary import summarize
 from lemmaprobe.running.tasks import Job
 from lemmaprobe.running.workers import LocalPool, Pool
-from lemmaprobe.settings import BUDGETS, Settings
+from lemmaprobe.settings import Settings
 
 
 def run_claims(
@@ -37,14 +37,14 @@ def run_claims(
     """
     job = Job(settings, reference)
     run = Run(selection.claims, job, Store(out, job) if out else None, reuse)
-    unit = "shards" if BUDGETS[settings.budget].shards > 1 else "claims"
     with ExitStack() as stack:
         pool = stack.enter_context(closing(_open_pool(selection, job, jobs, dask)))
-        progress = stack.enter_context(closing(Progress(run.costs, unit)))
+        progress = stack.enter_context(closing(Progress(run.left)))
         with interruptions_deferred() as interruptions:
             try:
                 while not run.is_finished and not interruptions:
-                    progress.update(run.advance(pool, interruptions))
+                    run.advance(pool, interruptions)
+                    progress.update(run.left)
             except ConnectionError as error:
                 print(f"lemmaprobe: {error}", file=sys.stderr)
             stack.close()

@@ -8,9 +8,11 @@ from pathlib import Path
 import msgspec
 
 from lemmaprobe.files import write_atomically
+from lemmaprobe.regression import Reference
+from lemmaprobe.results import Results
 from lemmaprobe.running import inputs
 from lemmaprobe.running.environment import environment_digest
-from lemmaprobe.running.loader import LoadedClaim
+from lemmaprobe.running.loader import LoadedClaim, Selection
 from lemmaprobe.running.tasks import Job, Outcome, Task
 from lemmaprobe.running.watch import digest_of
 
@@ -51,7 +53,9 @@ class Store:
 
     def get(self, task: Task, entry: LoadedClaim) -> Outcome | None:
         with suppress(OSError, ValueError, msgspec.DecodeError):
-            stored = msgspec.json.decode((self._folder / _file_name(task)).read_bytes(), type=_Entry)
+            stored = msgspec.json.decode(
+                (self._folder / _file_name(task.path, task.part)).read_bytes(), type=_Entry
+            )
             recorded = stored.outcome.inputs
             if stored.key == self._key(task) and recorded and inputs.are_current(recorded, entry):
                 return stored.outcome
@@ -60,13 +64,13 @@ class Store:
     def put(self, task: Task, outcome: Outcome) -> None:
         with suppress(OSError, UnicodeError):  # what cannot be kept is run again
             text = msgspec.json.encode(_Entry(self._key(task), outcome)).decode()
-            write_atomically(self._folder / _file_name(task), text)
+            write_atomically(self._folder / _file_name(task.path, task.part), text)
 
-    def cost(self, task: Task) -> float | None:
+    def cost(self, entry: LoadedClaim, part: tuple[str, int]) -> float | None:
         """The CPU seconds that the task took last, with these settings if it has had them."""
         for folder in self._newest_first:
             with suppress(OSError, ValueError, msgspec.DecodeError):
-                stored = (folder / _file_name(task)).read_bytes()
+                stored = (folder / _file_name(str(entry.path), part)).read_bytes()
                 return msgspec.json.decode(stored, type=_TimedEntry).outcome.seconds
         return None
 
@@ -78,6 +82,15 @@ class Store:
         return digest_of(msgspec.json.encode([self._context, compared]))
 
 
-def _file_name(task: Task) -> str:
-    part = "compared" if task.result else task.shard
-    return f"{digest_of(ascii([task.path, task.id]).encode())}-{part}.json"
+def remember_pin(selection: Selection, results: Results, reference: Reference, out: Path) -> None:
+    """A claim that has just been pinned has no findings, so `--changed` need not replay it to learn that."""
+    store = Store(out, Job(results.settings, reference))
+    entries = {entry.claim.id: entry for entry in selection.claims}
+    for result in results.claims:
+        task = Task(result.id, str(entries[result.id].path))
+        if reference.pinned(result.id) and (outcome := store.get(task, entries[result.id])):
+            store.put(task._replace(result=result), Outcome(inputs=outcome.inputs))
+
+
+def _file_name(path: str, part: tuple[str, int]) -> str:
+    return f"{digest_of(ascii([path, part]).encode())}.json"

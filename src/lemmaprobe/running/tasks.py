@@ -12,6 +12,8 @@ from lemmaprobe.running import inputs
 from lemmaprobe.running.loader import LoadedClaim
 from lemmaprobe.settings import Settings
 
+COMPARISON = -1  # in place of a shard's number
+
 
 class Task(NamedTuple):
     """One shard of a claim or, given the claim's result, its comparison with the baseline."""
@@ -20,6 +22,10 @@ class Task(NamedTuple):
     path: str
     shard: int = 0
     result: ClaimResult | None = None
+
+    @property
+    def part(self) -> tuple[str, int]:
+        return self.id, COMPARISON if self.result else self.shard
 
 
 class Outcome(Struct, frozen=True):
