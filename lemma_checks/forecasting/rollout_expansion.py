@@ -48,7 +48,7 @@ def expansion(first: Terms, second: Terms, quarters: list[int]) -> tuple[Fractio
     return gap, polynomial(first, 1)(induced) * delta, curvature * delta**2 / 2
 
 
-@claim("rollout-expansion", given=INSTANCES, source="printed")
+@claim("rollout-expansion", given=INSTANCES, source="printed", cost=2e5)
 def first_order(first: Terms, second: Terms, quarters: list[int]) -> Comparison:
     r"""With $\delta = g_1(x) - g_2(x)$:
     $\Phi_{g_1}(x) - \Phi_{g_2}(x) = (g_1 - g_2)(T_{g_2} x) + \partial_1 g_1(T_{g_2} x)\,\delta + R$, where

@@ -30,7 +30,7 @@ def rollouts_can_differ(g_star: dict[Window, Fraction]) -> bool:
     return any(two_step(extension(g_star, 0), x) != two_step(extension(g_star, 1), x) for x in g_star)
 
 
-@claim("rollout-thm-1", given=SYSTEMS, source="printed")
+@claim("rollout-thm-1", given=SYSTEMS, source="printed", cost=2e5)
 def underidentified(cycle: list[int], p: int) -> list[Comparison]:
     r"""Let $g^*$ be the one-step Bayes predictor, and let $T_{g^*}(x)$ leave the observed support for some
     observed $x$. Then there are $g_1, g_2$ that equal $g^*$ on the support, and so have the same one-step

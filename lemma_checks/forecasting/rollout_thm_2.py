@@ -15,7 +15,7 @@ def has_state_of_both_kinds(law: Law) -> bool:
     return len(set(map(state_and_provenance, law))) > len(set(map(state, law)))
 
 
-@claim("rollout-thm-2", given={"law": laws()}, source="printed")
+@claim("rollout-thm-2", given={"law": laws()}, source="printed", cost=2e5)
 def provenance_gain(law: Law) -> list[Comparison]:
     r"""$R^*(Z) - R^*(Z, P) = E\,\mathrm{Var}(E[Y | Z, P] \mid Z) \ge 0$, and it is $0$ exactly when
     $E[Y | Z, P] = E[Y | Z]$ almost surely.
