@@ -23,6 +23,8 @@ def test_every_delimiter_is_typeset(statement):
         (r"\big\| x \big\|_r", "‖x‖r"),
         (r"g \sim \mathcal N", "g∼𝒩"),
         (r"\mathcal L \mathbf 1", "ℒ𝟏"),
+        (r"\binom{n}{k} \int_0^1 \left\| D \right\|", "(nk)∫01‖D‖"),
+        (r"\begin{pmatrix} 1 & 2 \end{pmatrix}", "(12)"),
         (r"a < b", "a<b"),
         (r"\text{<b>}", "<b>"),
         (r"\begin{aligned} a &= b \\ c &= d \end{aligned}", "a=bc=d"),

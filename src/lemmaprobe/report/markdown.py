@@ -47,9 +47,6 @@ def finding_blocks(finding: Finding) -> list[str]:
     return blocks
 
 
-_finding = finding_blocks
-
-
 def _attention(outline: Outline) -> list[str]:
     results = outline.results
     blocks = []

@@ -10,6 +10,7 @@ _OPENING, _CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
 _ORDINARY = set("|‖/⊤⊥.∞′″∂∇∅∀∃")
 _WRAPPERS = ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mpadded")
 _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "ˉ", "˙": "˙"}
+_UNBROKEN = 5  # a formula of so few items stays on one line
 _PROPER_SIGNS = {"~": "∼", "*": "∗", "⧵": "∖"}
 
 
@@ -32,6 +33,8 @@ def _mend_group(element: Element) -> None:
         element.tag, element.attrib = "mrow", {"class": "overline"}
     elif element.tag in ("msub", "msup", "msubsup"):
         base = element[0]
+        for sign in (sign for script in element[1:] for sign in script.iter("mo")):
+            sign.attrib.update(lspace="0", rspace="0")
         if "minsize" in base.attrib:  # a sized delimiter stretches rightly only beside an operand
             element[0] = Element("mpadded")
             element[0].extend([base, Element("mi")])
@@ -100,7 +103,7 @@ def _space_row(row: Element) -> None:
             after.set("form", "prefix")
         name_then_operand = _is_name(before) and (after.tag != "mo" or after.text in ("|", "‖"))
         operand_then_name = _is_name(after) and (before.tag != "mo" or before.text in _CLOSING)
-        if name_then_operand or operand_then_name:
+        if (name_then_operand or operand_then_name) and "mspace" not in (before.tag, after.tag):
             spaced.append(Element("mspace", width="0.167em"))
         spaced.append(child)
     row[:] = spaced
@@ -108,6 +111,8 @@ def _space_row(row: Element) -> None:
 
 def breakable_pieces(row: Element) -> list[list[Element]]:
     """Split after each outer relation, plus sign or wide space: a browser never wraps inside <math>."""
+    if len(row) <= _UNBROKEN:
+        return [list(row)]
     pieces: list[list[Element]] = [[]]
     depth = 0
     for child in row:

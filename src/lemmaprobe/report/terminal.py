@@ -1,7 +1,5 @@
 """The closing summary on a terminal. Everything is printed as `Text`, so Rich reads no markup in it."""
 
-import textwrap
-
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -39,11 +37,6 @@ def _print_block(block: str, tone: str, console: Console) -> None:
     """The first line is coloured. Nothing is wrapped, so that a command can be pasted."""
     heading, newline, body = block.partition("\n")
     console.print(Text.assemble("\n", (heading, _STYLES[tone]), newline, body), soft_wrap=True)
-
-
-def _explain(finding: Finding) -> str:
-    parts = [finding.message, finding.detail, finding.accept and f"To accept it: {finding.accept}"]
-    return textwrap.indent("\n".join(filter(None, parts)), "  ")
 
 
 def _styled(standing: Standing, reused: bool = False) -> Text:
