@@ -1,6 +1,5 @@
 r"""Fact D.1: concatenating independent sub-Gaussian vectors keeps their constant."""
 
-import numpy as np
 from hypothesis import strategies as st
 
 from lemmaprobe import Comparison, claim, exact, regime
@@ -19,7 +18,7 @@ def log_mgf(blocks: list[Block]) -> float:
 
 
 def bound(blocks: list[Block], nu2: float) -> float:
-    return nu2 * float(np.sum([length**2 for *_, length in blocks])) / 2
+    return nu2 * sum(length**2 for *_, length in blocks) / 2
 
 
 @claim("fact-d.1", given={"blocks": BLOCKS}, source="cited", cost=1e5)

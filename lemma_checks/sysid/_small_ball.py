@@ -1,0 +1,67 @@
+"""One window of a trajectory, seen along one direction.
+
+Given the state at its start, the past and the window's number do not matter: the start is called x₀.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import strategies as st
+
+from lemmaprobe import Quantity, exact, probability, regime, sample
+from lemmaprobe.lds import LinearSystem
+from lemmaprobe.quadform import quadratic_form_cdf
+from lemmaprobe.strategies import Vector, log_uniform, unit_vectors
+
+
+@dataclass(frozen=True)
+class Start:
+    """x₀ = distance · Σ_W^{1/2} direction."""
+
+    distance: float = 0.0
+    direction: Vector = Vector()  # noqa: RUF009
+
+    def build(self, lds: LinearSystem) -> np.ndarray:
+        regime("start", "away from 0" if self.distance else "0")
+        return self.distance * lds.factored_noise_cov().root @ self.direction.build(lds.d)
+
+
+def starts(farthest: float) -> st.SearchStrategy[Start]:
+    return st.one_of(st.just(Start()), st.builds(Start, log_uniform(0.01, farthest), unit_vectors()))
+
+
+class Window:
+    """(⟨v, x_t⟩)_{t = 1 … k} = centre + L w̄, where w̄ stacks w̄₀ … w̄_{k−1}."""
+
+    def __init__(self, lds: LinearSystem, v: np.ndarray, start: np.ndarray, k: int) -> None:
+        rows = [v]
+        for _ in range(k):
+            rows.append(rows[-1] @ lds.A)
+        responses = np.array(rows[:-1]) @ lds.factored_noise_cov().root
+        lags = np.subtract.outer(np.arange(k), np.arange(k))
+        self.lds, self.k = lds, k
+        self.centre = np.array(rows[1:]) @ start
+        self.L = np.where(lags[..., None] >= 0, responses[lags], 0).reshape(k, -1)
+
+    @property
+    def level(self) -> float:
+        """vᵀΓ_k v."""
+        return float(np.sum(self.L**2)) / self.k
+
+    def computed(self, threshold: float) -> Quantity:
+        """P((1/k) Σ ⟨v, x_t⟩² ≤ threshold) for Gaussian noise, as a non-central quadratic form."""
+        axes, spreads, _ = np.linalg.svd(self.L, full_matrices=False)
+        # A spread is known to within rounding of the largest, and one that small adds only its centre.
+        spreads = np.maximum(spreads, 1e-15 * spreads[0])
+        p = quadratic_form_cdf(self.k * threshold, spreads**2, axes.T @ self.centre / spreads)
+        return exact(p.value, error=p.error)
+
+    def sampled(self, threshold: float) -> Quantity:
+        """The same probability for any noise."""
+        noise, d, k = self.lds.noise, self.lds.d, self.k
+
+        def small(rng: np.random.Generator, n: int) -> np.ndarray:
+            y = self.centre + noise.draw(rng, (n, k, d)).reshape(n, -1) @ self.L.T
+            return np.einsum("ij,ij->i", y, y) <= k * threshold
+
+        return probability(sample(small, cost=1 + k * d * (noise.draw_cost + 0.2 + k / 100)))
