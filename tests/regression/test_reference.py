@@ -30,6 +30,11 @@ ROOTS = """
     def roots(n):
         return lesssim(exact(np.sum(np.arange(1, n + 1) ** -0.5)), np.sqrt(n))
 """
+SPREAD = """
+    @claim("spread", given={"a": st.integers(1, 50), "b": st.integers(1, 50)})
+    def spread(a, b):
+        return exact(0.0) <= (a - b) ** 2
+"""
 MATRIX = """
     @claim("matrix", given={"d": st.integers(2, 4)})
     def matrix(d):
@@ -57,6 +62,7 @@ MATRIX = """
         (SUMS, ", total >= 1]", "]", "weaker claim", True),
         (SUMS, "total >= 1", "total >= 0.98", "looser bound", True),
         (SUMS, "range(1, n + 1)", "range(n, 0, -1)", None, False),
+        (SPREAD, "<= (a", "<= 1.02 * (a", "looser bound", True),
         (ROOTS, "np.sqrt(n)", "0.98 * np.sqrt(n)", "moved constant", True),
         (MATRIX, "1.5 * np.eye(d)", "3 * np.eye(d)", "looser bound", True),
         (MATRIX, "rng.standard_normal((n, d))", "rng.standard_normal((d, n)).T", None, False),

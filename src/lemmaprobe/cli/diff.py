@@ -19,9 +19,9 @@ def diff(
     from rich.console import Console
 
     from lemmaprobe.regression.differences import differences, read_snapshot
-    from lemmaprobe.regression.display import finding_blocks, print_findings
     from lemmaprobe.report import RESULTS_NAME
-    from lemmaprobe.report.markdown import escape
+    from lemmaprobe.report.markdown import escape, finding_blocks
+    from lemmaprobe.report.terminal import print_findings
     from lemmaprobe.report.text import one_line, plural
 
     before, after = (read_snapshot(path / RESULTS_NAME if path.is_dir() else path) for path in (old, new))

@@ -28,14 +28,14 @@ def pin(
     from lemmaprobe.regression import pinning
     from lemmaprobe.regression.baseline import DEFAULT_PATH
     from lemmaprobe.regression.differences import Snapshot, differences
-    from lemmaprobe.regression.display import print_findings
-    from lemmaprobe.regression.reference import open_paper
+    from lemmaprobe.regression.reference import Reference, open_paper
     from lemmaprobe.regression.ties import missing_labels, unclaimed
     from lemmaprobe.report import write_reports
-    from lemmaprobe.report.terminal import print_summary
+    from lemmaprobe.report.terminal import print_findings, print_summary
     from lemmaprobe.report.text import one_line, plural
     from lemmaprobe.running.loader import select
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
+    from lemmaprobe.running.store import remember_pin
     from lemmaprobe.running.summary import prepare_output
 
     path, console = baseline or DEFAULT_PATH, Console()
@@ -61,6 +61,7 @@ def pin(
         old = pinning.pinned_so_far(path)  # read again, since another pin may have finished meanwhile
         new = pinning.merged(old, entries, selection, path)
         summary = pinning.write_baseline(new, path)
+    remember_pin(selection, results, Reference(path, new, None), out)
     for finding in differences(Snapshot.of(old), Snapshot.of(new)):
         if finding.fails:
             typer.echo(one_line(f"Accepted for {finding.claim}: {finding.kind}. {finding.message}"))

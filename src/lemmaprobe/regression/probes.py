@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 
 from lemmaprobe.engine.adapter import Rejected
-from lemmaprobe.engine.choices import level
+from lemmaprobe.engine.choices import Fill, level
 from lemmaprobe.engine.claims import Claim
 from lemmaprobe.engine.replay import replay
 from lemmaprobe.engine.trials import Broken, Point, SetAside
@@ -17,31 +17,50 @@ from lemmaprobe.settings import Settings
 
 # Places in the ranges: each end, or the nearest of these to it that meets the hypotheses.
 _ENDS = ((0.0, 0.01, 0.1, 0.25), (1.0, 0.99, 0.9, 0.75))
+_ORDINARY_TRIES = 20
 _MOST_PROBES = 8
 
 
 def measure_probes(claim: Claim, result: ClaimResult, settings: Settings) -> list[Probe]:
-    """The instances that the search singled out, then both ends of the ranges, where a narrowing shows."""
-    found = [*(case.instance for case in (result.smallest, result.worst) if case), *result.tightest]
-    alternatives: list[Iterable[Instance]] = [[one] for one in found[: _MOST_PROBES - len(_ENDS)]]
+    """The instances that the search singled out, both ends of the ranges, and an ordinary instance.
+
+    A narrowed range shows at the ends. The others are often so special that an edit moves nothing there.
+    """
     probes: list[Probe] = []
-    for instances in [*alternatives, *(_at_places(claim, places) for places in _ENDS)]:
+
+    def pin_first(instances: Iterable[Instance], may_be_zero: bool = True) -> None:
         for instance in instances:
             if any(instance.values == probe.instance.values for probe in probes):
-                break
-            outcome = replay(claim, instance, seed=settings.seed, alpha=_level(settings.alpha))
-            if outcome.status == "measured":
-                joined = len(outcome.sides) > LONGEST_LIST
-                comparisons = [comparison.summary() for comparison in measured(outcome.sides, joined)]
-                probes.append(Probe(instance, comparisons, joined, outcome.violated))
-                break
+                return
+            probe = _measure(claim, instance, settings)
+            if probe and (may_be_zero or any(s.left or s.right for c in probe.comparisons for s in c.spans)):
+                probes.append(probe)
+                return
+
+    found = [*(case.instance for case in (result.smallest, result.worst) if case), *result.tightest]
+    for instance in found[: _MOST_PROBES - len(_ENDS) - 1]:
+        pin_first([instance])
+    for places in _ENDS:
+        pin_first(_built(claim, [level(place, Random(0)) for place in places]))
+    random = Random(0)
+    anywhere: list[Fill] = [lambda slot: level(random.random(), random)(slot)]
+    pin_first(_built(claim, anywhere * _ORDINARY_TRIES), may_be_zero=False)
     return probes
 
 
-def _at_places(claim: Claim, places: Iterable[float]) -> Iterator[Instance]:
-    for place in places:
+def _measure(claim: Claim, instance: Instance, settings: Settings) -> Probe | None:
+    outcome = replay(claim, instance, seed=settings.seed, alpha=_level(settings.alpha))
+    if outcome.status != "measured":
+        return None
+    joined = len(outcome.sides) > LONGEST_LIST
+    comparisons = [comparison.summary() for comparison in measured(outcome.sides, joined)]
+    return Probe(instance, comparisons, joined, outcome.violated)
+
+
+def _built(claim: Claim, fills: list[Fill]) -> Iterator[Instance]:
+    for fill in fills:
         with suppress(Rejected, SetAside, Broken):
-            point = Point.of(claim, {}, level(place, Random(0)), claim.bases[0])
+            point = Point.of(claim, {}, fill, claim.bases[0])
             if not point.delicate:  # it might not replay alike on another machine
                 yield point.stored()
 
