@@ -32,7 +32,7 @@ def test_points_lie_on_the_right_side_of_the_bound(build):
     (chart,) = charts_of(build.claim("a", points=[build.near(0.5), build.near(1), Interval(1.5, 2, None)]))
     below, on, above = (y for _, y in coordinates(chart.traces[0].points))
     assert below > on == chart.bound > above
-    assert chart.traces[0].bars.endswith(f"V{TOP}")  # an infinite end meets the frame
+    assert chart.traces[0].endless_bars.endswith(f"V{TOP}")  # an infinite end meets the frame
 
 
 def test_the_guide_follows_an_exact_power_law(build):

@@ -28,6 +28,17 @@ def test_a_statement_has_its_weakest_evidence_and_a_ratio_of_each_kind(build):
     assert statement.ratios == "0.8 [0.72, 0.88]; 7 [6.3, 7.7] (≲)"
 
 
+def test_an_equality_is_marked_and_hides_no_inequality(build):
+    identity = build.claim("a/identity", at=1, worst=build.case(1, "equal"))
+    assert Outline(build.results(identity)).statements[0].ratios == "1 [0.9, 1.1] (=)"
+    assert Outline(build.results(identity, build.claim("a"))).statements[0].ratios == "0.5 [0.45, 0.55]"
+
+
+def test_a_refutation_is_listed_before_an_open_claim(build):
+    claims = build.claim("a", "inconclusive"), build.claim("b/wrong", expected="refuted"), build.refuted("c")
+    assert [claim.id for claim in Outline(build.results(*claims)).unexpected] == ["c", "b/wrong", "a"]
+
+
 def test_an_unfinished_run_is_no_pass(build):
     outline = Outline(build.results(build.claim("a"), unfinished=["a/step", "b"]))
     assert [s.standing.words for s in outline.statements] == ["unfinished", "unfinished"]

@@ -65,6 +65,13 @@ def test_the_evidence_is_shown(build, visit, place, expected):
     assert [text for text in expected if text not in shown] == []
 
 
+def test_many_failures_leave_the_table_on_the_first_screen(build, visit):
+    page = visit(build.results(*(build.refuted(f"lemma-{k}") for k in range(40))))
+    assert page.locator("#summary tbody tr").first.bounding_box()["y"] < 800
+    page.click("text=35 more unexpected verdicts")
+    assert "lemma-39" in page.inner_text("#conclusion")
+
+
 def test_formulas_are_laid_out_as_mathematics(build, visit):
     page = visit(build.paper())
     numerator, denominator = (part.bounding_box() for part in page.locator("#claim-norm mfrac > *").all())

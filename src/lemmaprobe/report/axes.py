@@ -37,7 +37,7 @@ class Axis:
 
     def ticks(self) -> list[tuple[float, str]]:
         values = self._log_ticks() if self.log else _multiples(self.low, self.high)
-        return [(self.pixel(value), format_number(value, 6)) for value in values]
+        return [(self.pixel(value), _label(value)) for value in values]
 
     def _log_ticks(self) -> list[float]:
         if self.high - self.low > _MOST_TICKS:
@@ -49,6 +49,11 @@ class Axis:
             if len(values) <= _MOST_TICKS:
                 break
         return values
+
+
+def _label(value: float) -> str:
+    """Short enough to clear the axis title."""
+    return {"100000": "1e5", "0.0001": "1e-4"}.get(label := format_number(value, 6), label)
 
 
 def _place(value: float, log: bool) -> float:

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from lemmaprobe.report.axes import Axis
-from lemmaprobe.report.outline import hides_constant
+from lemmaprobe.report.outline import hides_constant, is_equality
 from lemmaprobe.report.palette import SERIES
 from lemmaprobe.report.text import describe_trend, plural
 from lemmaprobe.results import ClaimResult, Curve, Interval, Limit, Series
@@ -22,7 +22,8 @@ class Trace(NamedTuple):
     colour: str
     dashes: str
     points: str  # "x,y x,y …"
-    bars: str  # a path: the intervals
+    bars: str  # a path: the finite intervals
+    endless_bars: str
     dots: str  # a path of zero-length strokes
 
 
@@ -59,7 +60,7 @@ def _ratios(claim: ClaimResult) -> Chart | None:
     if chart is None:
         return None
     note = "Under ≲ it may pass the line at 1." if hides_constant(claim) else "The claim fails above 1."
-    if claim.worst and claim.worst.relation == "equal":
+    if is_equality(claim):
         note = "Equality is the line at 1."
     return chart._replace(note=f"{note} {chart.note}", ranked=True, bound=chart.y.pixel(1))
 
@@ -130,14 +131,18 @@ def _near_ends(intervals: list[Interval], heights: list[float], log: bool) -> li
 
 
 def _trace(index: int, name: str, points: list[tuple[float, float, Interval]], x: Axis, y: Axis) -> Trace:
-    centres, bars = [], []
+    centres = []
+    bars: list[str] = []
+    endless_bars: list[str] = []
     for position, estimate, interval in points:
         across = x.pixel(position)
         centres.append(f"{across},{y.pixel(estimate)}")
         foot = BOTTOM if interval.low is None else y.pixel(interval.low)
         head = TOP if interval.high is None else y.pixel(interval.high)
         if foot != head:
-            bars.append(f"M{across},{foot}V{head}")
+            (endless_bars if None in (interval.low, interval.high) else bars).append(
+                f"M{across},{foot}V{head}"
+            )
     dots = "".join(f"M{centre}h0" for centre in centres)
     colour, dashes = SERIES[index % len(SERIES)], _DASHES[index % len(_DASHES)]
-    return Trace(name, colour, dashes, " ".join(centres), "".join(bars), dots)
+    return Trace(name, colour, dashes, " ".join(centres), "".join(bars), "".join(endless_bars), dots)

@@ -4,7 +4,7 @@ import re
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from lemmaprobe.report.outline import SOURCES, Outline, Statement, hides_constant
+from lemmaprobe.report.outline import SOURCES, Outline, Statement, hides_constant, is_equality
 from lemmaprobe.report.text import format_ratio, one_line
 from lemmaprobe.results import ClaimResult, Results
 
@@ -42,7 +42,7 @@ def _character(character: str) -> str:
 def _ratio(claim: ClaimResult) -> str:
     numbers = re.sub(r"e(-?\d+)", r"{\\cdot}10^{\1}", format_ratio(claim.ratio))
     formula = numbers.replace("∞", r"\infty").replace("–", "?").replace(" [", r"\ \allowbreak[")
-    return f"${formula}$" + (r"$^\dagger$" if hides_constant(claim) else "")
+    return f"${formula}$" + (r"$^\dagger$" if hides_constant(claim) else " (=)" if is_equality(claim) else "")
 
 
 def _row(statement: Statement) -> str:
@@ -93,7 +93,8 @@ def render_latex(results: Results) -> str:
     caption = (
         escape(f"Numerical checks by lemmaprobe ({run}). {outline.headline}. {outline.conclusion.words} ")
         + "This is evidence, not proof. The ratio is the left side over the right at the worst instance, "
-        r"with its interval; $\dagger$ marks a bound up to a constant, whose ratio must only stay bounded. "
+        r"with its interval; (=) marks an equality, and "
+        r"$\dagger$ marks a bound up to a constant, whose ratio must only stay bounded. "
         f"A derived statement {SOURCES['derived']}. Wrong edits were made false on purpose."
     )
     lines = [

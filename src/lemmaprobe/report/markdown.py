@@ -71,11 +71,7 @@ def _statements(outline: Outline) -> list[str]:
         ]
         for s in outline.statements
     ]
-    key = (
-        "The ratio is the left side over the right at the worst instance, with its interval. "
-        "Under ≲ it may exceed 1, and must only stay bounded."
-    )
-    return [table(header, rows), key]
+    return [table(header, rows), wording.RATIO_KEY]
 
 
 def _claims(outline: Outline) -> list[str]:

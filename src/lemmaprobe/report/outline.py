@@ -11,6 +11,10 @@ CAVEAT = (
     "This is numerical evidence, not proof: “supported” means that a search of the stated ranges "
     "confirmed no violation."
 )
+RATIO_KEY = (
+    "The ratio is the left side over the right at the worst instance found, with its interval. It should "
+    "be at most 1; for an equality (=), 1; under ≲ it may exceed 1, and must only stay bounded."
+)
 SOURCES = {
     "printed": "stands in the paper",
     "cited": "is a classical result in its standard form",
@@ -58,8 +62,13 @@ def hides_constant(claim: ClaimResult) -> bool:
     return claim.worst.relation == "lesssim" if claim.worst else bool(claim.limits)
 
 
+def is_equality(claim: ClaimResult) -> bool:
+    return claim.worst is not None and claim.worst.relation == "equal"
+
+
 def ratio_text(claim: ClaimResult) -> str:
-    return format_ratio(claim.ratio) + (" (≲)" if claim.ratio and hides_constant(claim) else "")
+    mark = " (≲)" if hides_constant(claim) else " (=)" if is_equality(claim) else ""
+    return format_ratio(claim.ratio) + (mark if claim.ratio else "")
 
 
 def change_text(findings: list[Finding], results: Results) -> str:
@@ -117,9 +126,15 @@ class Statement:
         return _caught(self.wrong_edits) if self.wrong_edits else "–"
 
 
-def _badness(claim: ClaimResult) -> tuple[bool, float]:
+def _badness(claim: ClaimResult) -> tuple[bool, bool, float]:
+    """An equality's ratio is always near 1, so it would hide how tight the inequalities are."""
     estimate = claim.ratio.estimate if claim.ratio else None
-    return not claim.as_expected, float("inf") if estimate is None else estimate
+    return not claim.as_expected, not is_equality(claim), float("inf") if estimate is None else estimate
+
+
+def _urgency(claim: ClaimResult) -> tuple[bool, int]:
+    """False statements first, then errors and missed wrong edits; open ones last."""
+    return claim.verdict == "inconclusive", _WORST_FIRST.index(claim.verdict)
 
 
 def _caught(wrong_edits: list[ClaimResult]) -> str:
@@ -131,7 +146,7 @@ class Outline:
         self.results = results
         self.findings: dict[str, list[Finding]] = defaultdict(list)
         self.statements = self._group()
-        self.unexpected = [claim for claim in results.claims if not claim.as_expected]
+        self.unexpected = sorted((claim for claim in results.claims if not claim.as_expected), key=_urgency)
         self.regressions = [finding for finding in results.findings if finding.fails]
         self.notes = [finding for finding in results.findings if not finding.fails]
         self.constants = [

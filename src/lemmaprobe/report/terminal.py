@@ -22,7 +22,7 @@ def print_summary(results: Results, console: Console) -> None:
     print_findings(outline.notes + outline.regressions, console)
     if results.blame:
         lines = [one_line(f"  {blame.claim}: {describe_blame(blame)}") for blame in results.blame]
-        _print_block("\n".join(["Where the proof breaks", *lines]), "bad", console)
+        _print_block("\n".join(["Where to look first", *lines]), "bad", console)
     _print_block(
         f"{outline.conclusion}\n{outline.headline}; {outline.tally}", outline.conclusion.tone, console
     )

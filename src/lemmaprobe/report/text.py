@@ -155,7 +155,7 @@ def describe_resolution(claim: ClaimResult) -> str:
         return ""
     if claim.resolution == 0:
         return "every resolved instance was shown to hold"
-    text = f"a violation above {format_share(claim.resolution)} of the bound would have shown"
+    text = f"where resolved, a violation above {format_share(claim.resolution)} of the bound would have shown"
     if claim.finest_resolution and claim.finest_resolution < claim.resolution:
         text += f"; at the tightest instance, above {format_share(claim.finest_resolution)}"
     return text
