@@ -60,6 +60,6 @@ def frobenius_stable(**instance: Any) -> Comparison:
     source="derived",
 )
 def frobenius_without_d(**instance: Any) -> Comparison:
-    r"""Wrong: the bound on $E\|\hat\Delta\|^2$ serves for $E\|\hat\Delta\|_F^2$ too, without the factor $d$."""
+    r"""Wrong: the bound on $E\|\hat\Delta\|^2$ serves for $E\|\hat\Delta\|_F^2$, without the factor $d$."""
     e = many(**instance)
     return lesssim(frobenius_risk(e), bound(e))

@@ -83,7 +83,7 @@ def remainder_stable(**instance: Any) -> Comparison:
     cost=4e5,
 )
 def without_d(q: float, **instance: Any) -> Comparison:
-    r"""Wrong: $H$ in place of $dH$. Computed for Gaussian noise and $T = 1$, where the ratio grows like $d$."""
+    r"""Wrong: $H$ in place of $dH$. Computed for Gaussian noise and $T = 1$, the ratio grows like $d$."""
     e = many(**instance)
     risk = exact(wishart_inflation(e.lds.d, e.m) * e.lds.frobenius_rate(e.m, e.T))
     return lesssim(overshoot(risk, e, q), (1 + 1 / q) * higher_order(e))
