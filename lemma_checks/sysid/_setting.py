@@ -6,7 +6,7 @@ A claim draws $m$ and $T$ as multiples of their least values, so that no limit l
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from hypothesis import strategies as st
 
@@ -14,6 +14,8 @@ from lemmaprobe import Sample, regime
 from lemmaprobe.lds import Covariance, LinearSystem
 from lemmaprobe.noise import Gaussian, Noise
 from lemmaprobe.strategies import System, affordable_systems, log_uniform, noises, systems
+
+from ._labels import label_dimension
 
 Size = Literal["many", "stable"]
 
@@ -27,8 +29,7 @@ def label(lds: LinearSystem) -> LinearSystem:
     """Enter the system in the table of regimes covered, and hand it back."""
     for name, value in lds.regimes.items():
         regime(name, value)
-    bands = {1: "1", 4: "2 to 4", 16: "5 to 16", 32: "17 to 32"}
-    regime("d", next((band for top, band in bands.items() if lds.d <= top), "over 32"))
+    label_dimension(lds.d)
     return lds
 
 
@@ -93,3 +94,12 @@ MANY = {
     "T_factor": integers(1, 16),
 }
 STABLE = MANY | {"system": affordable_systems(), "d": integers(1, 8), "T_factor": integers(1, 256)}
+
+# For identities between second moments, which hold at any size and under heavy tails.
+ANY_NOISE: dict[str, Any] = {
+    "system": systems(),
+    "noise": noises(sub_gaussian=None, max_K=4),
+    "d": integers(1, 8),
+    "m": integers(1, 8),
+    "T": integers(1, 8),
+}
