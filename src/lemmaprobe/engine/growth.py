@@ -90,6 +90,10 @@ class Shapes:
             & (late_rate - early_rate >= 0.18)
             & ((slowing & (first > 0)) | (weak & (late_rate > -0.5)))
         )
+        # Bounded ratios often creep up by a few percent, so slight growth must have a clean shape.
+        clean = (np.abs(late_rate) < 0.03) & (np.abs(early_rate) < 0.03)
+        accelerating = (late_rate < -0.15) & (early_rate < -0.15) & (first > 0)
+        self.convincing: Mask = (redrawn[:, -1] >= 1.2 * redrawn.min(axis=1)) | clean | accelerating
         self.waking: Mask = (third > 0) & (third > 2 * second) & (third > first)
         self.rise = (ratios[-1] - ratios[1]) / np.hypot(errors[-1], errors[1])
         self.last_rise = (ratios[-1] - ratios[-2]) / np.hypot(errors[-1], errors[-2])
@@ -107,6 +111,8 @@ def _judge(shapes: Shapes, final: bool) -> Growth:
     if growing >= 0.995 or (final and growing >= 0.8 and decaying < 0.01 and shapes.rise > 5):
         if shapes.bending.mean() >= 0.9:
             return Growth("undecided", "it still rises, but has begun to bend", exponent)
+        if shapes.convincing.mean() < 0.8:
+            return Growth("undecided", "it rises too slightly to tell", exponent, settled=final)
         return Growth("unbounded", "its increments do not decay", exponent)
     if shapes.waking.mean() >= 0.97 and shapes.last_rise > 5:
         return Growth(
@@ -134,7 +140,7 @@ def assess(sizes: list[float], ratios: list[float], errors: list[float], final: 
     with np.errstate(all="ignore"):
         near, *far = (Shapes(x[w], y[w], noise[w], origin=min(sizes[0], 1.0)) for w in found)
         growth = _judge(near, final)
-        if growth.trend == "undecided" and not growth.settled and far:
+        if growth.trend == "undecided" and far and (not growth.settled or near.convincing.mean() < 0.8):
             wider = _judge(far[0], final)
             contradicted = (
                 near.decaying.mean() > 0.3 if wider.trend == "unbounded" else near.growing.mean() > 0.5

@@ -38,6 +38,7 @@ class Ladder:
         """`held` has the choices of the parameters that the constant may depend on."""
         self._lab, self._path, self._index, self._held, self._work = lab, path, index, held, work
         self._aim = aim_at(ratio, index)
+        self._dearest = 1e300 if path.declared else lab.budget.work / 8  # for the first 16 draws of a rung
         self._champions: dict[int, Trial] = {}
         self._fresh: dict[str, Trial] = {}
         self._leaders: dict[int, Trial] = {}  # the champions, or their rivals, on fresh draws
@@ -77,7 +78,7 @@ class Ladder:
                 and (tried >= evaluations or (lab.sampled and lab.work - start > work / 2))
             ):
                 break
-            afford = max(work, 16 * champion.cost) if champion and champion.sampler else 1e300
+            afford = max(work, 16 * champion.cost) if champion and champion.sampler else self._dearest
             self._challenge(rung, self._at(rung, plan, fill, afford), work)
         if (champion := self._champions.get(rung)) and (not lab.sampled or lab.work - start < work):
             climb = Climb(lab, champion, self._aim, frozen=self._held, afford=work)
@@ -90,7 +91,8 @@ class Ladder:
         costs = [trial.cost for trial in self._champions.values() if trial.sampler][-2:]
         return bool(costs) and costs[-1] ** 2 / costs[0] * FEWEST_DRAWS > self._lab.budget.work / 2
 
-    def climb(self, known: list[Plan]) -> Ascent:
+    def climb(self, known: list[Plan], seen: float) -> Ascent:
+        """A ratio that stays below `seen`, which other paths reached, is not called unbounded."""
         work = 0.5 * self._work / len(self._path.rungs)
         for rung in range(len(self._path.rungs)):
             if not self._path.declared and self._too_dear():
@@ -106,6 +108,8 @@ class Ladder:
             verdict = self._measure()
         if verdict.trend == "unbounded" and self._moving() and self._overtaken():
             verdict = Growth("bounded", "a case that levels off overtakes the others", verdict.exponent)
+        if verdict.trend == "unbounded" and self._aim([*self._leaders.values()][-1]).value < seen:
+            verdict = Growth("undecided", "it rises, but stays below the other limits", verdict.exponent)
         return self._report(verdict)
 
     def _overtaken(self) -> bool:
@@ -170,7 +174,9 @@ class Ladder:
         return max(readings, key=lambda pair: (self._index in (None, pair[0]), ratio(pair[1])))
 
     def _trusted(self, trial: Trial) -> bool:
-        return standing(self._reading(trial)[1], 0.0) == "resolved"
+        reading = self._reading(trial)[1]
+        precise = reading.within(0.0) or reading.still or reading.error < 0.07 * abs(reading.score)
+        return precise and standing(reading, 0.0) == "resolved"
 
     def _lead(self, fields: dict[int, list[Trial]], tested: list[int]) -> bool:
         """Choose each rung's leader. True if one choice of the other parameters leads at all tested rungs."""
@@ -259,5 +265,8 @@ def climb_limits(lab: Lab) -> Iterator[Ascent]:
     for index in indices:
         known: list[Plan] = [trial.point.choices for trial in peaks(trials, aim_at(ratio, index), 3)]
         for held in holdings:
+            highest = 0.0
             for path in paths:
-                yield Ladder(lab, path, index, held, work).climb(known)
+                ascent = Ladder(lab, path, index, held, work).climb(known, 0.0 if path.declared else highest)
+                highest = max([highest, *(rung.ratio.estimate or 0.0 for rung in ascent.limit.rungs)])
+                yield ascent

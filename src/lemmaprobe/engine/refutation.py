@@ -33,7 +33,7 @@ class Witness:
 
 def suspicion(reading: Reading) -> float:
     """Above 0 where the search's interval lies mostly past the bound."""
-    if reading.relation == "lesssim" or not math.isfinite(reading.low):
+    if reading.relation == "lesssim" or not reading.sampled or not math.isfinite(reading.low):
         return reading.low if reading.violated else -math.inf
     value = reading.low + 0.3 * (reading.score - reading.low)
     return value if value > 0 and (reading.violated or reading.score > 2 * reading.error) else -math.inf
@@ -65,7 +65,7 @@ class Refuter:
         lab, seen = self._lab, suspect.readings[index]
         self._tested.add(suspect.point.key)
         if not seen.sampled:
-            return Witness(suspect, index, "exact")
+            return Witness(suspect, index, "exact") if seen.violated else None
         if self._tests >= _MOST_TESTS or self._work_left <= 0:
             if seen.violated:
                 self.doubts.append((suspect, _UNCONFIRMED))

@@ -17,6 +17,8 @@ def standing(reading: Reading, resolution: float) -> Standing:
     if reading.within(resolution):
         return "resolved"
     if not reading.still:
+        if reading.relation == "lesssim":  # a rough value serves, unless it may be infinite
+            return "unresolved" if reading.power_law or not math.isfinite(reading.score) else "resolved"
         return "resolved" if reading.high <= resolution else "unresolved"
     if reading.relation == "lesssim":  # a growth test can use a constant as it is
         return "resolved" if 0 < abs(reading.score) < math.inf else "out_of_reach"

@@ -26,16 +26,15 @@ def _hill(logs: Array, count: NDArray[np.int_]) -> Array:
     return np.cumsum(logs, axis=0)[count - 1, columns] / count - logs[count, columns]
 
 
-def _shape_limit(top: Array, n: int) -> Array:
-    """An upper limit on the generalized Pareto shape, by probability-weighted moments.
+def _shape(top: Array, n: int) -> tuple[Array, float, float]:
+    """The generalized Pareto shape by probability-weighted moments, its error, and the depth used.
 
-    Unlike Hill's estimate it is near 0 for an exponential tail, so it clears high moments of light
-    laws. The last term allows for a power tail that has not settled at this depth.
+    Unlike Hill's estimate it is near 0 for an exponential tail, so it clears high moments of light laws.
     """
     count = min(n // 8, len(top) - 1)
     excess = top[:count] - top[count]
     plain, weighted = excess.mean(axis=0), np.linspace(0, 1, count) @ excess / count
-    return 2 - plain / (plain - 2 * weighted) + 3.4 / np.sqrt(count) + 0.6 * count / n
+    return 2 - plain / (plain - 2 * weighted), 1.13 / count**0.5, count / n
 
 
 def diagnose(top: Array, order: float, centre: Array, deviation: Array, n: int) -> Tail:
@@ -50,7 +49,12 @@ def diagnose(top: Array, order: float, centre: Array, deviation: Array, n: int) 
     deep_count = np.minimum(count, _DEEP)
     index, deep_index = _hill(logs, count), _hill(logs, deep_count)
 
-    light = (index * (1 + 3 / np.sqrt(count)) < 0.9) | (max(order, 1) * _shape_limit(top, n) < 0.75)
+    shape, error, depth = _shape(top, n)
+    power = max(order, 1)
+    # The term in the depth allows for a power tail that has not settled yet.
+    light = (index * (1 + 3 / np.sqrt(count)) < 0.9) | (power * (shape + 3 * error + 0.6 * depth) < 0.75)
+    if n <= _SHALLOW:  # too few to show a shape; a concentrated law passes, until the audit looks deeper
+        light |= excess[0] < np.minimum(np.abs(centre), 8 * deviation)
     heavier_on_top = deep_index > np.maximum(0.8, 1.5 * index)
     carried_by_one = excess[0] > 0.5 * n * deviation
     capped = (above == 0) | (top[0] == top[min(_FEWEST, len(top)) - 1])
@@ -60,4 +64,5 @@ def diagnose(top: Array, order: float, centre: Array, deviation: Array, n: int) 
     fitted_top = np.exp(logs[deep_count, np.arange(len(above))]) * deep_count ** np.minimum(deep_index, 1.5)
     unseen = np.maximum(np.maximum(excess[0], fitted_top), 0) / (1 - np.minimum(deep_index, 0.75))
     power_law = ~trusted & (above >= 4 * _DEEP) & (deep_index > 0.55) & (np.maximum(index, deep_index) > 0.75)
+    power_law &= ~(power * (shape + error) < 0.6) | heavier_on_top
     return Tail(trusted, power_law, np.where(capped, 0.0, index), unseen)
