@@ -1,12 +1,13 @@
 r"""What Lemmas 4.3 and B.2 share: their instances, and the moments of $\|I - \bar\Sigma\|$."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lemmaprobe import Quantity, moment
-from lemmaprobe.strategies import log_uniform, stable_systems, systems
+from lemmaprobe.strategies import System, log_uniform, stable_systems, systems
 
 from ._setting import Experiment, integers
 
@@ -18,6 +19,12 @@ ANY_A: dict[str, Any] = {
     "r": log_uniform(1, 4),
 }
 STABLE_A = ANY_A | {"system": stable_systems(), "m": integers(1, 8), "T": integers(1, 64)}
+
+
+def nonzero(system: System) -> System:
+    """A tiny A in place of 0. Zero is certified at ρ = 1/2, which doubles J and hides the tightest case."""
+    kind = "scalar" if system.kind == "zero" else system.kind
+    return replace(system, kind=kind, radius=max(system.radius, 0.001))
 
 
 def defect(experiment: Experiment, r: float) -> Quantity:

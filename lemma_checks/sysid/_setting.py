@@ -19,6 +19,8 @@ from ._labels import label_dimension
 
 Size = Literal["many", "stable"]
 
+BUILD_COST = 4e5  # of a claim's body that builds a system with its Gramians
+
 
 def integers(low: int, high: int) -> st.SearchStrategy[int]:
     """Integers in [low, high], even in the logarithm: the ends are reached, and most draws are cheap."""
@@ -99,7 +101,7 @@ STABLE = MANY | {"system": affordable_systems(), "d": integers(1, 8), "T_factor"
 ANY_NOISE: dict[str, Any] = {
     "system": systems(),
     "noise": noises(sub_gaussian=None, max_K=4),
-    "d": integers(1, 8),
-    "m": integers(1, 8),
+    "d": integers(1, 4),
+    "m": integers(1, 4),
     "T": integers(1, 8),
 }

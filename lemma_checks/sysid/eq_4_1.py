@@ -11,8 +11,9 @@ from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System
 
 from ._pathwise import INVERTIBLE, computed, invertible, simulate
+from ._setting import BUILD_COST
 
-SETTING: dict[str, Any] = {"given": INVERTIBLE, "source": "derived", "cost": 3e5}
+SETTING: dict[str, Any] = {"given": INVERTIBLE, "source": "derived", "cost": BUILD_COST}
 
 
 def split(run: Simulation, least_eigenvalue: np.ndarray | float) -> Comparison:

@@ -11,9 +11,9 @@ from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System
 
 from ._pathwise import ACCURACY, INVERTIBLE, PATHS, invertible, replay, simulate
-from ._setting import Experiment
+from ._setting import BUILD_COST, Experiment
 
-SETTING: dict[str, Any] = {"given": INVERTIBLE, "source": "derived", "cost": 4e5}
+SETTING: dict[str, Any] = {"given": INVERTIBLE, "source": "derived", "cost": BUILD_COST}
 
 
 def fitted_error(experiment: Experiment, variant: int) -> np.ndarray:

@@ -9,11 +9,11 @@ from lemmaprobe.strategies import System, log_uniform
 
 from ._pathwise import INVERTIBLE, computed, invertible, simulate, with_remainder
 from ._schatten import ORDERS, squared
-from ._setting import MANY, STABLE, Experiment, integers, many, stable
+from ._setting import BUILD_COST, MANY, STABLE, Experiment, integers, many, stable
 
 WEIGHTS = {"p": ORDERS, "q": log_uniform(0.01, 100)}
 AT_MANY = MANY | WEIGHTS | {"d": integers(1, 8), "m_factor": integers(1, 2), "T_factor": integers(1, 8)}
-ON_PATHS: dict[str, Any] = {"given": INVERTIBLE | WEIGHTS, "source": "derived", "cost": 3e5}
+ON_PATHS: dict[str, Any] = {"given": INVERTIBLE | WEIGHTS, "source": "derived", "cost": BUILD_COST}
 TERMS = ("error", "leading_term", "remainder")  # Δ̂, Q̂Γ_T⁻¹ and R
 
 
@@ -35,7 +35,7 @@ def young(terms: list[Quantity], q: float) -> Comparison:
     return risk <= (1 + q) * T1 + (1 + 1 / q) * T2
 
 
-@claim("eq-4.3", given=AT_MANY, limits={"d": [16, 32]}, uses=["eq-4.2"], source="derived")
+@claim("eq-4.3", given=AT_MANY, limits={"d": [16, 32]}, uses=["eq-4.2"], source="derived", cost=BUILD_COST)
 def in_expectation(
     system: System, noise: Noise, d: int, m_factor: int, T_factor: int, p: float, q: float
 ) -> Comparison:
@@ -48,7 +48,11 @@ def in_expectation(
 
 
 @claim(
-    "eq-4.3/stable", given=STABLE | WEIGHTS | {"d": integers(1, 4)}, limits={"d": [8, 16]}, source="derived"
+    "eq-4.3/stable",
+    given=STABLE | WEIGHTS | {"d": integers(1, 4)},
+    limits={"d": [8, 16]},
+    source="derived",
+    cost=BUILD_COST,
 )
 def stable_size(
     system: System, noise: Noise, d: int, m_factor: int, T_factor: int, p: float, q: float

@@ -20,7 +20,7 @@ def second_moment(lds: LinearSystem, m: int, T: int, v: Vector) -> Quantity:
     return mean(lds.sample(m, T).map(lambda run: ((run.whitened_cross @ direction) ** 2).sum(axis=1)), low=0)
 
 
-@claim("eq-4.4", given=GIVEN, limits={"d": [16, 32]}, source="derived")
+@claim("eq-4.4", given=GIVEN, limits={"d": [8, 32], "m": [32], "T": [32]}, source="derived")
 def isometry(system: System, noise: Noise, d: int, m: int, T: int, v: Vector) -> Comparison:
     r"""$E \hat Q^T \hat Q = \mathrm{tr}\,\Sigma_W \cdot \Gamma_T/(mT)$, direction by direction, for any $A$,
     any $m, T \ge 1$ and any noise, heavy tails included.

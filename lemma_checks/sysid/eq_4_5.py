@@ -14,7 +14,9 @@ def leading_term(lds: LinearSystem, m: int, T: int) -> Quantity:
     return mean(lds.sample(m, T).map(lambda run: squared(run.leading_term, 2)), low=0)
 
 
-@claim("eq-4.5", given=ANY_NOISE, limits={"d": [16, 32]}, uses=["eq-4.4"], source="derived")
+@claim(
+    "eq-4.5", given=ANY_NOISE, limits={"d": [8, 32], "m": [32], "T": [32]}, uses=["eq-4.4"], source="derived"
+)
 def frobenius_rate(system: System, noise: Noise, d: int, m: int, T: int) -> Comparison:
     r"""$T_1 = E\|\hat Q \Gamma_T^{-1}\|_F^2$ equals $\gamma_F = \mathrm{tr}\,\Sigma_W \cdot
     \mathrm{tr}\,\Gamma_T^{-1}/(mT)$, for any $A$, any $m, T \ge 1$ and any noise, heavy tails included.

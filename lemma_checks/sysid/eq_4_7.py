@@ -18,11 +18,11 @@ from lemmaprobe.strategies import System
 from ._isometry import defect
 from ._pathwise import INVERTIBLE, computed, invertible, simulate, with_remainder
 from ._schatten import ORDERS, squared
-from ._setting import MANY, STABLE, Experiment, integers, many, stable
+from ._setting import BUILD_COST, MANY, STABLE, Experiment, integers, many, stable
 
 # On a path any N ≻ 0 serves. These claims take N = Γ_k, which covers both Γ_T and Γ_κ.
 ON_PATHS = INVERTIBLE | {"p": ORDERS, "k": integers(1, 16)}
-COMPUTED: dict[str, Any] = {"source": "derived", "cost": 3e5}
+COMPUTED: dict[str, Any] = {"source": "derived", "cost": BUILD_COST}
 
 
 def factor(experiment: Experiment, N: Covariance, p: float) -> float:
@@ -51,6 +51,7 @@ def sides(experiment: Experiment, variant: int, p: float, k: int) -> tuple[Quant
     limits={"d": [16, 32]},
     uses=["fact-d.5", "fact-d.6"],
     source="derived",
+    cost=BUILD_COST,
 )
 def in_expectation(
     system: System, noise: Noise, d: int, m_factor: int, T_factor: int, p: float
@@ -67,6 +68,7 @@ def in_expectation(
     given=STABLE | {"p": ORDERS, "d": integers(1, 4)},
     limits={"d": [8, 16]},
     source="derived",
+    cost=BUILD_COST,
 )
 def stable_size(system: System, noise: Noise, d: int, m_factor: int, T_factor: int, p: float) -> Comparison:
     r"""$T_2 \le d^{2/p} \varphi_T \|N^{-1/2} \Gamma_T N^{-1/2}\| (E\|I - \bar\Sigma\|^4)^{1/2} (E
@@ -91,7 +93,8 @@ def on_every_path(
 def scalar_equality(
     system: System, noise: Noise, d: int, oversampling: int, T: int, variant: int, p: float, k: int
 ) -> Comparison:
-    r"""At $d = 1$ the bound on a path is an equality: $R^2 = \varphi_T (\Gamma_T/N) (1 - \bar\Sigma)^2 Z(N)$."""
+    r"""At $d = 1$ the bound on a path is an equality:
+    $R^2 = \varphi_T (\Gamma_T/N) (1 - \bar\Sigma)^2 Z(N)$."""
     return equal(*sides(invertible(system, noise, d, oversampling, T), variant, p, k))
 
 

@@ -10,13 +10,13 @@ from lemmaprobe.strategies import System, Vector
 
 from ._pathwise import ACCURACY, INVERTIBLE, PATHS, computed, replay, simulate
 from ._response import DIRECTIONS, impulse_response, toeplitz
-from ._setting import Experiment, build, integers
+from ._setting import BUILD_COST, Experiment, build, integers
 
 SETTING: dict[str, Any] = {
     "given": DIRECTIONS
     | {"noise": INVERTIBLE["noise"], "m": integers(1, 8), "variant": INVERTIBLE["variant"]},
     "source": "derived",
-    "cost": 4e5,
+    "cost": BUILD_COST,
 }
 
 
@@ -47,6 +47,7 @@ def identity(
 def reversed_response(
     system: System, v: Vector, d: int, T: int, noise: Noise, m: int, variant: int
 ) -> Comparison:
-    r"""Wrong: $v^T \bar\Sigma v = \bar w^T B_v \bar w$ with $h_{T-1-(t-s)}$ in place of $h_{t-s}$ in $L_v$."""
+    r"""Wrong: $v^T \bar\Sigma v = \bar w^T B_v \bar w$ with $h_{T-1-(t-s)}$ in place of $h_{t-s}$
+    in the blocks of $L_v$."""
     experiment = Experiment(build(system, d, noise), m, T)
     return quadratic_form(experiment, v, variant, toeplitz(impulse_response(experiment.lds, v, T)[::-1]))

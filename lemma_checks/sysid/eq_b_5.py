@@ -9,9 +9,13 @@ from lemmaprobe.strategies import System, Vector
 
 from ._pathwise import computed
 from ._response import DIRECTIONS, impulse_response, squared_singular_values
-from ._setting import build, integers
+from ._setting import BUILD_COST, build, integers
 
-SETTING: dict[str, Any] = {"given": DIRECTIONS | {"m": integers(1, 1024)}, "source": "derived", "cost": 3e5}
+SETTING: dict[str, Any] = {
+    "given": DIRECTIONS | {"m": integers(1, 1024)},
+    "source": "derived",
+    "cost": BUILD_COST,
+}
 
 
 def norms(system: System, v: Vector, d: int, T: int, m: int) -> tuple[Quantity, Quantity]:

@@ -9,12 +9,12 @@ from lemmaprobe.strategies import System, Vector, stable_systems
 
 from ._pathwise import computed
 from ._response import DIRECTIONS, impulse_response, squared_singular_values
-from ._setting import build, integers
+from ._setting import BUILD_COST, build, integers
 
 SETTING: dict[str, Any] = {
     "given": DIRECTIONS | {"system": stable_systems(examples=True), "T": integers(1, 64)},
     "source": "derived",
-    "cost": 3e5,
+    "cost": BUILD_COST,
 }
 
 

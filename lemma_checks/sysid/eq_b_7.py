@@ -17,7 +17,7 @@ from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import Matrix, System, log_uniform, noises, psd_matrices, systems
 
 from ._pathwise import invertible
-from ._setting import Experiment, integers
+from ._setting import BUILD_COST, Experiment, integers
 
 GIVEN: dict[str, Any] = {
     "system": systems(),
@@ -47,7 +47,7 @@ def tail(experiment: Experiment, V: np.ndarray, delta: float, dimension_terms: b
     return probability(experiment.runs.map(fails)) <= delta
 
 
-@claim("eq-b.7", given=GIVEN, limits={"d": [16, 32], "T": [256]}, source="derived")
+@claim("eq-b.7", given=GIVEN, limits={"d": [16, 32], "T": [256]}, source="derived", cost=BUILD_COST)
 def self_normalized(
     system: System, noise: Noise, d: int, oversampling: int, T: int, P: Matrix, c: float, delta: float
 ) -> Comparison:

@@ -6,9 +6,10 @@ from lemmaprobe import Comparison, Quantity, claim, lesssim, moment, probability
 from lemmaprobe.lds import Covariance
 from lemmaprobe.linalg import symmetric_norm
 from lemmaprobe.noise import Noise
-from lemmaprobe.strategies import System, log_uniform, noises, systems
+from lemmaprobe.strategies import System, affordable_systems, log_uniform, noises, systems
 
-from ._setting import MANY, STABLE, Experiment, build, integers, many, stable
+from ._isometry import nonzero
+from ._setting import BUILD_COST, MANY, STABLE, Experiment, build, integers, many, stable
 
 ORDER = {"r": log_uniform(1, 4), "m_factor": integers(1, 2)}
 AT_MANY = MANY | ORDER | {"d": integers(1, 4), "T_factor": integers(1, 8)}
@@ -33,7 +34,7 @@ def exceeds(experiment: Experiment, level: float) -> Quantity:
     return probability(experiment.runs.map(lambda run: symmetric_norm(run.whitened_covariance) > level))
 
 
-@claim("eq-b.8", given=AT_MANY, limits=LIMITS, source="derived")
+@claim("eq-b.8", given=AT_MANY, limits=LIMITS, source="derived", cost=BUILD_COST)
 def many_size(system: System, noise: Noise, d: int, m_factor: int, T_factor: int, r: float) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for any $A$, $r \ge 1$ and $m \ge 8rd$:
     $(E \lambda_{\min}(\bar\Sigma)^{-r})^{1/r} \lesssim 1$. At $r = T = 1$ and $m = 8d$ the left side tends to
@@ -45,9 +46,10 @@ def many_size(system: System, noise: Noise, d: int, m_factor: int, T_factor: int
 
 @claim(
     "eq-b.8/stable",
-    given=STABLE | ORDER | {"d": integers(1, 4)},
+    given=STABLE | ORDER | {"system": affordable_systems().map(nonzero), "d": integers(1, 4)},
     limits=LIMITS | {"d": [8, 16, 32, 64], "T_factor": [16, 64, 256, 1024]},
     source="derived",
+    cost=BUILD_COST,
 )
 def stable_size(system: System, noise: Noise, d: int, m_factor: int, T_factor: int, r: float) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for stable $A$, $r \ge 1$, $T \ge \kappa$ and
@@ -58,7 +60,7 @@ def stable_size(system: System, noise: Noise, d: int, m_factor: int, T_factor: i
     return lesssim(inverse_moment(experiment, experiment.N, r), 1)
 
 
-@claim("eq-b.8/markov", given=ANY_SIZE, limits={"d": [32]}, source="derived")
+@claim("eq-b.8/markov", given=ANY_SIZE, limits={"d": [32]}, source="derived", cost=BUILD_COST)
 def markov(system: System, noise: Noise, d: int, m: int, T: int, delta: float) -> Comparison:
     r"""$P(\|\bar\Sigma\| > d/\delta) \le \delta$ for any $A$ and $m, T \ge 1$, since
     $E\,\mathrm{tr}\,\bar\Sigma = d$. Three-point noise makes it tight at $d = m = T = 1$.
@@ -78,6 +80,7 @@ def without_dimension(system: System, noise: Noise, d: int, m: int, T: int, delt
     limits={"T_factor": [8, 16, 32, 64]},
     expect="unbounded",
     source="derived",
+    cost=BUILD_COST,
 )
 def last_state(system: System, noise: Noise, d: int, m_factor: int, T_factor: int, r: float) -> Comparison:
     r"""Wrong: $(E \lambda_{\min}(N^{-1/2} \hat\Sigma N^{-1/2})^{-r})^{1/r} \lesssim 1$ for any $A$, with the

@@ -14,9 +14,9 @@ from lemmaprobe import Comparison, claim, exact, lesssim
 from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System, Vector, affordable_systems, log_uniform, noises, stable_systems
 
-from ._isometry import ANY_A, STABLE_A, defect, deviation, even_moment, net_level, scalar_variance
+from ._isometry import ANY_A, STABLE_A, defect, deviation, even_moment, net_level, nonzero, scalar_variance
 from ._response import impulse_response, squared_singular_values
-from ._setting import Experiment, build, integers
+from ._setting import BUILD_COST, Experiment, build, integers
 
 # `surplus` is 1/(β(d + r)), before m is rounded up: at 1 the two branches of φ meet.
 SURPLUS: dict[str, Any] = {
@@ -72,6 +72,7 @@ def scalar_bound(horizon: int, T: int, power: int) -> Comparison:
     limits={"d": [64, 128], "m": [256, 2048], "T": [128, 1024]},
     uses=["lemma-b.2", "thm-b.3", "thm-b.4", "eq-b.5", "eq-b.6", "lemma-d.2", "lemma-d.4"],
     source="derived",
+    cost=BUILD_COST,
 )
 def gaussian(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     r"""For Gaussian noise, any $A$, $m, T \ge 1$ and $r \ge 1$:
@@ -82,7 +83,13 @@ def gaussian(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     return defect(experiment, r) <= gaussian_bound(experiment.beta, d, r)
 
 
-@claim("lemma-4.3/stable", given=STABLE_A, limits={"m": [64, 512], "T": [512, 4096]}, source="derived")
+@claim(
+    "lemma-4.3/stable",
+    given=STABLE_A,
+    limits={"m": [64, 512], "T": [512, 4096]},
+    source="derived",
+    cost=BUILD_COST,
+)
 def gaussian_stable(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     r"""For Gaussian noise, $(M, \rho)$-stable $A$, $m, T \ge 1$ and $r \ge 1$:
     $(E\|I - \bar\Sigma\|^r)^{1/r} \le 4\sqrt{\beta u} + 4\beta u$, where $\beta = J^2/(mT)$,
@@ -103,7 +110,7 @@ def sub_gaussian(system: System, noise: Noise, d: int, surplus: float, T: int, r
 
 @claim(
     "lemma-4.3/sub-gaussian-stable",
-    given=SURPLUS | {"system": affordable_systems(), "d": integers(1, 8), "T": integers(1, 64)},
+    given=SURPLUS | {"system": affordable_systems().map(nonzero), "d": integers(1, 8), "T": integers(1, 64)},
     limits=LIMITS | {"surplus": [1, 2, 4, 8], "T": [32, 128, 512, 2048]},
     source="derived",
 )
@@ -119,7 +126,7 @@ def sub_gaussian_stable(system: System, noise: Noise, d: int, surplus: float, T:
 @claim(
     "lemma-4.3/slow-mixing",
     given={
-        "system": stable_systems(max_radius=0),  # the horizon sets the radius
+        "system": stable_systems(max_radius=0).map(nonzero),  # the horizon sets the radius
         "noise": noises(),
         "d": integers(1, 4),
         "horizon": integers(2, 8),
@@ -128,6 +135,7 @@ def sub_gaussian_stable(system: System, noise: Noise, d: int, surplus: float, T:
     },
     limits={"horizon": [8, 32, 128, 512]},
     source="derived",
+    cost=BUILD_COST,
 )
 def slow_mixing(system: System, noise: Noise, d: int, horizon: int, length: int, r: float) -> Comparison:
     r"""The stable bound $(E\|I - \bar\Sigma\|^r)^{1/r} \lesssim \nu^2 \max(\tau, \tau^2)$,
@@ -207,6 +215,7 @@ def random_walk_mixes(d: int, m: int, T: int, r: float) -> Comparison:
     limits={"d": [8, 16, 32, 64]},
     expect="unbounded",
     source="derived",
+    cost=BUILD_COST,
 )
 def without_square(system: System, noise: Noise, d: int, m: int, T: int, r: float) -> Comparison:
     r"""Wrong: $(E\|I - \bar\Sigma\|^r)^{1/r} \lesssim \nu^2 \tau$, with $\tau = \sqrt{(d + r)/m}$ in place of

@@ -14,7 +14,7 @@ from lemmaprobe.strategies import System, Vector, log_uniform
 
 from ._isometry import ANY_A, STABLE_A, defect, deviation, net_level
 from ._response import DIRECTIONS, impulse_response, squared_singular_values
-from ._setting import Experiment, build, integers
+from ._setting import BUILD_COST, Experiment, build, integers
 
 
 def moment_bound(experiment: Experiment, r: float, level: float) -> Comparison:
@@ -27,6 +27,7 @@ def moment_bound(experiment: Experiment, r: float, level: float) -> Comparison:
     limits={"d": [64], "m": [1024]},
     uses=["eq-b.2", "prop-d.8", "prop-d.9"],
     source="derived",
+    cost=BUILD_COST,
 )
 def any_system(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     r"""Let $g(t)/t$ be nondecreasing, $C \ge 1$, and $P(|v^T \bar\Sigma v - 1| \ge t) \le C e^{-g(t)}$ for
@@ -37,7 +38,7 @@ def any_system(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     return moment_bound(Experiment(build(system, d), m, T), r, net_level(d, r))
 
 
-@claim("lemma-b.2/stable", given=STABLE_A, limits={"T": [1024]}, source="derived")
+@claim("lemma-b.2/stable", given=STABLE_A, limits={"T": [1024]}, source="derived", cost=BUILD_COST)
 def stable_system(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     r"""$(E\|I - \bar\Sigma\|^r)^{1/r} \le 2(1 + 1/e) g^{-1}(r + \log 2 + d \log 9)$ for Gaussian noise and
     stable $A$, with $g^{-1}(x) = 2\sqrt{\beta x} + 2\beta x$ and $\beta = J^2/(mT)$.

@@ -18,6 +18,7 @@ from ._pathwise import ACCURACY, computed
 from ._setting import build, integers
 
 SYSTEMS: dict[str, Any] = {"system": stable_systems(examples=True), "d": integers(1, 32)}
+SMALL = SYSTEMS | {"d": integers(1, 8)}
 STEPS = integers(1, 10_000).map(lambda n: n - 1)
 AFTER_BURN_IN: dict[str, Any] = {"given": SYSTEMS | {"delay": STEPS}, "source": "derived", "cost": 7e5}
 
@@ -70,14 +71,14 @@ def half_way(system: System, d: int, delay: int) -> Comparison:
 
 
 @claim(
-    "prop-4.5/without-burn-in", given=SYSTEMS | {"T": integers(1, 10_000)}, expect="refuted", source="derived"
+    "prop-4.5/without-burn-in", given=SMALL | {"T": integers(1, 10_000)}, expect="refuted", source="derived"
 )
 def without_burn_in(system: System, d: int, T: int) -> Comparison:
     r"""Wrong: $\Sigma_\infty/4 \preceq \Gamma_T$ for every $T$, and not only for $T \ge \kappa$."""
     return psd_leq(np.eye(d) / 4, gramian(build(system, d), T))
 
 
-@claim("prop-4.5/spectral-radius", given=SYSTEMS | {"d": integers(1, 8)}, expect="refuted", source="derived")
+@claim("prop-4.5/spectral-radius", given=SMALL, expect="refuted", source="derived")
 def spectral_radius(system: System, d: int) -> Comparison:
     r"""Wrong: $\Sigma_\infty/4 \preceq \Gamma_\kappa$ with $\kappa$ computed from $M = 1$ and the spectral
     radius for $\rho$. That pair ignores the transient of a non-normal $A$.

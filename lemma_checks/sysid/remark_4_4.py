@@ -51,5 +51,5 @@ def simulated(d: int, sigma: float, T: int) -> Comparison:
 
 @claim("remark-4.4/vanishes", limits={"T": [4, 16, 64, 256, 1024]}, expect="unbounded", source="derived")
 def vanishes(T: int) -> Comparison:
-    r"""Wrong: $E(1 - \bar\Sigma_{11})^2 \lesssim 1/T$ for the Gaussian random walk, as for a stable system."""
+    r"""Wrong: $E(1 - \bar\Sigma_{11})^2 \lesssim 1/T$ for the Gaussian random walk, as if it were stable."""
     return lesssim(exact(scalar_variance(1.0, T)), 1 / T)
