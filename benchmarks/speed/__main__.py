@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.speed import rivals
 from benchmarks.speed.shapes import Shape, random_shapes, tuning_shapes
+from benchmarks.tables import header, row
 from lemmaprobe import linalg
 from lemmaprobe.lds import LinearSystem
 from lemmaprobe.noise import Gaussian
@@ -30,16 +31,6 @@ def seconds(*jobs: Callable[[], object]) -> list[float]:
 
 def fused(system: LinearSystem, m: int, T: int, trials: int, rng: np.random.Generator) -> np.ndarray:
     return system.simulate(m, T, trials, rng).error
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(f"{x:.1f}" if isinstance(x, float) else str(x) for x in cells), "|", flush=True)
-
-
-def header(title: str, *names: str) -> None:
-    print(f"\n{title}\n")
-    row(*names)
-    row(*["---"] * len(names))
 
 
 def time_shape(shape: Shape) -> tuple[float, float]:

@@ -19,7 +19,7 @@ from lemmaprobe.engine.choices import FLOAT_REACH, INTEGER_REACH, Fill, Slot
 
 Plan = Mapping[str, Sequence[Any]]  # the choices wanted for each parameter
 
-_LONGEST = 600  # choices of one parameter, after which a list stops growing
+_LONGEST = 400  # choices of one parameter, after which a list stops growing
 
 
 class Rejected(Exception):

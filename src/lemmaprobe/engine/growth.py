@@ -94,6 +94,9 @@ class Shapes:
         clean = (np.abs(late_rate) < 0.03) & (np.abs(early_rate) < 0.03)
         accelerating = (late_rate < -0.15) & (early_rate < -0.15) & (first > 0)
         self.convincing: Mask = (redrawn[:, -1] >= 1.2 * redrawn.min(axis=1)) | clean | accelerating
+        self.concave = max(
+            np.mean(third < first), np.mean(third < second), np.mean(second + third < 2 * first)
+        )
         self.waking: Mask = (third > 0) & (third > 2 * second) & (third > first)
         self.rise = (ratios[-1] - ratios[1]) / np.hypot(errors[-1], errors[1])
         self.last_rise = (ratios[-1] - ratios[-2]) / np.hypot(errors[-1], errors[-2])
@@ -119,9 +122,11 @@ def _judge(shapes: Shapes, final: bool) -> Growth:
             "undecided", "it starts to rise at the last rung", exponent, settled=final or growing < 0.02
         )
     creeping = shapes.rise > 4 and (growing > 0.5 or (shapes.long and decaying < 0.01))
-    if not creeping and (calm >= 0.97 or (final and calm >= 0.7 and growing < 0.15)):
+    # Unless it is flat, a logarithm's level increments must be ruled out, not just be the worse fit.
+    levels = shapes.concave >= 0.997 or shapes.flat.mean() >= 0.5 or shapes.rise < 1
+    if not creeping and levels and (calm >= 0.97 or (final and calm >= 0.7 and growing < 0.15)):
         return Growth("bounded", "it levels off or falls", exponent)
-    if final and shapes.rise < 3 and np.quantile(shapes.recent, 0.95) < 0.2:
+    if final and shapes.rise < 3 and np.quantile(shapes.recent, 0.95) < 0.16:
         return Growth("bounded", "it does not rise beyond its noise", exponent)
     if growing < 0.01 and calm < 0.01 and shapes.geometric.mean() < 0.01:
         return Growth("undecided", "it rises too slowly to tell a plateau from growth", exponent)

@@ -44,13 +44,16 @@ def _plainer(slot: Slot, value: Any, scan: int) -> list[Any]:
 
 
 def _shorter(point: Point) -> Iterator[Plan]:
-    """Without one element of a list, which runs from one "more" flag to the next."""
+    """Without a run of a list's elements, long runs first. An element starts at a "more" flag."""
     for name, slots in point.slots.items():
-        flags = [i for i, slot in enumerate(slots) if slot.kind is bool]
         values = point.choices[name]
-        for start, stop in zip(flags, [*flags[1:], len(slots)], strict=False):
-            if values[start]:
-                yield point.choices | {name: values[:start] + values[stop:]}
+        flags = [i for i, slot in enumerate(slots) if slot.kind is bool] + [len(slots)]
+        for length in (2**power for power in reversed(range(len(flags).bit_length()))):
+            for start, stop in zip(flags[::length], flags[length::length], strict=False):
+                if values[start]:
+                    yield point.choices | {name: values[:start] + values[stop:]}
+        if len(flags) > 2 and flags[0] and values[flags[0]]:  # the elements that min_size forces have no flag
+            yield point.choices | {name: values[flags[0] + 1 :]}
 
 
 def shrink(

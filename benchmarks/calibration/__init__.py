@@ -1,0 +1,1 @@
+"""Whether the intervals and the verdicts keep their stated error levels."""

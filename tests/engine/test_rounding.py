@@ -1,0 +1,105 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from lemmaprobe import equal, exact, holds, mean, moment, psd_leq
+from lemmaprobe.engine.rounding import directed_modes
+
+UNIT = {"x": st.floats(0, 1, exclude_min=True)}
+TINY = [{"x": x} for x in (5e-324, 1e-17)]
+
+NAIVE = {
+    "log": lambda x: exact(x / (1 + x)) <= np.log(1 + x),
+    "holds": lambda x: holds(x / (1 + x) <= math.log(1 + x)),
+    "exp": lambda x: exact(x / 2) <= 1 - np.exp(-x),
+    "bennett": lambda x: exact((np.exp(x) - 1 - x) / x**2) >= 0.5,
+    "cos": lambda x: exact((1 - math.cos(x)) / x**2) >= 0.4,
+    "cos-fourth-order": lambda x: exact(math.cos(x) - 1 + x * x / 2) <= x**4 / 24,
+    "log-cosh": lambda x: exact(np.log(np.cosh(x))) >= x**2 / 2 - x**4 / 12,
+    "geometric-sum": lambda x: exact((1 - (1 - x) ** 7) / x) <= 7,
+    "difference": lambda x: exact((x + 0.3) / 2 - math.sqrt(x * 0.3)) >= 0,
+    "sampled": lambda x: moment(lambda rng, n: x * rng.standard_normal(n), 2) <= np.sqrt(np.exp(x * x) - 1),
+}
+
+
+def rotation(d, variant):
+    return np.linalg.qr(np.random.default_rng(variant).standard_normal((d, d)))[0]
+
+
+def test_this_machine_rounds_both_ways_and_is_left_at_nearest():
+    assert len(directed_modes()) == 2
+    tiny = float(np.finfo(float).eps) / 8
+    assert (1 + tiny, 1 - tiny) == (1, 1)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("name", NAIVE)
+def test_a_true_claim_written_naively_is_supported(check, name, seed):
+    assert check(NAIVE[name], UNIT, seed=seed).verdict == "supported"
+
+
+def test_an_instance_lost_to_rounding_is_counted(check):
+    result = check(NAIVE["log"], UNIT, examples=TINY)
+    assert result.verdict == "supported"
+    assert result.instances.set_aside["its violation is rounding error"] >= 2
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda q: equal(exact(q.T @ q), np.eye(len(q))),
+        lambda q: equal(exact(np.linalg.norm(q.T @ q - np.eye(len(q)))), 0),
+        lambda q: psd_leq(0, np.eye(len(q)) - q @ q.T),
+        lambda q: psd_leq(0.7 * np.outer(q[0], q[0]), np.outer(q[0], q[0])),
+    ],
+)
+def test_matrix_identities_survive_their_rounding(check, body):
+    given = {"d": st.integers(1, 6), "variant": st.integers(0, 20)}
+    assert check(lambda d, variant: body(rotation(d, variant)), given).verdict == "supported"
+
+
+def test_rounding_that_grows_with_an_integer_is_no_counterexample(check):
+    assert (
+        check(lambda n: exact((1 + 1 / n) ** n) <= math.e, {"n": st.integers(1, 10**15)}).verdict
+        == "supported"
+    )
+
+
+def test_a_mean_of_rounding_errors_refutes_nothing(check):
+    def residual(rng, n):
+        g = rng.standard_normal(n)
+        return np.abs(g * 0.1 * 10 - g)
+
+    assert check(lambda: equal(mean(residual), 0)).verdict == "inconclusive"
+
+
+def scaled(spectrum):
+    return rotation(3, 0) @ np.diag(spectrum) @ rotation(3, 0).T
+
+
+FALSE = {
+    "one-part-in-1e11": lambda x: exact(x * (1 + 1e-11)) <= x,
+    "sides-of-1e-30": lambda x: exact(1.01e-30 * x) <= 1e-30 * x,
+    "only-for-tiny-x": lambda x: exact(math.sqrt(x)) <= 1e4 * x,
+    "beside-an-artefact": lambda x: exact(math.log1p(x) * (1.01 - (x - 0.7) ** 2)) <= np.log(1 + x),
+    "fractions": lambda x: exact(Fraction(1, 3) + Fraction(1, 10**400)) <= Fraction(1, 3),
+    "huge-integers": lambda x: exact(math.factorial(400) + 1) <= math.factorial(400),
+    "small-diagonal-entry": lambda x: psd_leq(np.diag([1, 1.01e-20]), np.diag([1, 1e-20])),
+    "small-direction": lambda x: psd_leq(scaled([1, 0.5, 1.01e-9]), scaled([1, 1, 1e-9])),
+    "infinite": lambda x: exact(math.inf) <= 1,
+}
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_tolerance_hides_no_violation(check, name):
+    result = check(FALSE[name], UNIT)
+    assert (result.verdict, result.evidence) == ("refuted", "exact")
+
+
+def test_overflow_is_set_aside(check):
+    result = check(lambda x: exact(np.cosh(x)) <= np.exp(x), {"x": st.floats(0, 800)})
+    assert result.verdict == "supported"
+    assert result.instances.set_aside["overflows float64"]
