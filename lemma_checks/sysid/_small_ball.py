@@ -13,6 +13,8 @@ from lemmaprobe.lds import LinearSystem
 from lemmaprobe.quadform import quadratic_form_cdf
 from lemmaprobe.strategies import Vector, log_uniform, unit_vectors
 
+from ._response import toeplitz
+
 
 @dataclass(frozen=True)
 class Start:
@@ -38,10 +40,9 @@ class Window:
         for _ in range(k):
             rows.append(rows[-1] @ lds.A)
         responses = np.array(rows[:-1]) @ lds.factored_noise_cov().root
-        lags = np.subtract.outer(np.arange(k), np.arange(k))
         self.lds, self.k = lds, k
         self.centre = np.array(rows[1:]) @ start
-        self.L = np.where(lags[..., None] >= 0, responses[lags], 0).reshape(k, -1)
+        self.L = toeplitz(responses)
 
     @property
     def level(self) -> float:

@@ -55,7 +55,7 @@ def log_sobolev_sides(power: float, length: float, f: Wave) -> tuple[Quantity, Q
 @claim(
     "lemma-2.5",
     given=GIVEN,
-    limits={"eps": SMALL, "k": [2, 8, 32, 128], "d": [8, 16, 32, 64]},
+    limits={"eps": SMALL, "d": [8, 16, 32, 64]},
     uses=["lemma-d.3", "lemma-d.4"],
     source="derived",
 )
@@ -65,6 +65,24 @@ def log_concave(
     r"""For log-concave noise, any $A$, any state $x_0$ before the window, $v \ne 0$ and $\varepsilon > 0$:
     $P(\frac1k \sum_{t=1}^k \langle v, x_t \rangle^2 \le \varepsilon v^T \Gamma_k v) \lesssim
     \sqrt\varepsilon$, by the Carbery–Wright inequality. Laplace noise needs the constant $\sqrt 2$.
+    """
+    return small_ball(system, noise, vector, d, start, k, eps)
+
+
+@claim(
+    "lemma-2.5/long-windows",
+    given={**GIVEN, "d": integers(1, 8), "k": integers(8, 16)},
+    limits={"k": [8, 16, 32, 64, 128]},
+    uses=["lemma-d.3", "lemma-d.4"],
+    source="derived",
+    cost=1e5,
+)
+def long_windows(
+    system: System, noise: Noise, vector: Vector, d: int, start: Start, k: int, eps: float
+) -> Comparison:
+    r"""For log-concave noise, the constant in $P(\frac1k \sum_{t=1}^k \langle v, x_t \rangle^2 \le
+    \varepsilon v^T \Gamma_k v) \lesssim \sqrt\varepsilon$ does not grow with the window's length $k$. An
+    explosive $A$ keeps the order $\sqrt\varepsilon$ at any $k$.
     """
     return small_ball(system, noise, vector, d, start, k, eps)
 

@@ -118,10 +118,15 @@ def norm_for_trace(noise: Noise, M: Matrix, root: Matrix, d: int, r: float) -> C
     return moment(length, r, low=0) <= moment_bound(noise.nu2, S[0], S[0], r)
 
 
-@claim("prop-d.7/without-nu", given=GIVEN, expect="refuted", source="derived")
+@claim(
+    "prop-d.7/without-nu",
+    given={**GIVEN, "noise": noises(log_concave=False, max_K=16)},
+    expect="refuted",
+    source="derived",
+)
 def without_nu(noise: Noise, M: Matrix, root: Matrix, d: int, r: float) -> Comparison:
     r"""Wrong: $(E\|Mw\|^r)^{1/r} \le \sqrt{\mathrm{tr}\,S} + \sqrt{r\|S\|}$, without the factor $\nu$.
-    Three-point noise breaks it.
+    Drawn for discrete noise, since the other families have $\nu = 1$.
     """
     length, S = image(noise, M, root, d)
     return moment(length, r, low=0) <= moment_bound(1, S.sum(), S[0], r)

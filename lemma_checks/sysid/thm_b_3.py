@@ -179,5 +179,5 @@ def moments_with_operator_norm(noise: Noise, matrix: Matrix, d: int) -> Comparis
 
 @claim("thm-b.3/without-nu", expect="unbounded", source="derived", **JUMPS)
 def without_nu(spectrum: Spectrum, d: int, K: float, r: int) -> Comparison:
-    r"""Wrong: $\|Z\|_r \lesssim \sqrt r \|B\|_F + r \|B\|$ for three-point noise, without the factor $\nu^2$."""
+    r"""Wrong: $\|Z\|_r \lesssim \sqrt r \|B\|_F + r \|B\|$ for three-point noise, without $\nu^2$."""
     return diagonal_bound(ThreePoint(K), spectrum, d, r, nu2=1)

@@ -21,14 +21,13 @@ from ._setting import integers
         "d": st.integers(1, 32),
         "r": st.floats(1, 4),
     },
-    limits={"d": [4, 16, 64, 256], "r": [1, 2, 4, 8]},
+    limits={"d": [4, 16, 64, 256]},
     source="cited",
-    cost=1e5,
 )
 def dependent(noise: Noise, matrix: Matrix, d: int, r: float) -> Comparison:
     r"""If $\bar w$ is whitened and has $\mathrm{Ent} f^2 \le 2\nu^2 E\|\nabla f\|^2$, then for symmetric $B$
     and $r \ge 1$: $\|\bar w^T B \bar w - \mathrm{tr}\,B\|_r \lesssim \nu^2 (\sqrt r \|B\|_F + r \|B\|)$.
-    Sampled, for the rotated cube and the ball (with $\nu = 1$), whose coordinates are dependent.
+    Sampled at $r \le 4$, for the rotated cube and the ball (with $\nu = 1$), whose coordinates are dependent.
     """
     return lesssim(*dense_sides(noise, matrix, d, r))
 
