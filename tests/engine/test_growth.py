@@ -61,6 +61,17 @@ def test_a_plateau_beyond_the_limit_is_undecided():
     assert trend(lambda d: d / (d + 100), [1, 4, 16, 64]) == "undecided"
 
 
+def test_a_plateau_that_has_just_begun_is_not_taken_for_a_root_of_a_logarithm():
+    measured = {4: 0.918, 16: 1.157, 64: 1.375, 256: 1.554}  # a covariance's error, which is bounded
+    assert trend(measured.get, list(measured)) == "undecided"
+
+
+def test_rounding_beside_zero_does_not_set_the_constant(check):
+    given = SMALL | {"x": st.floats(0, 1, exclude_min=True)}
+    result = check(lambda d, x: lesssim(exact(abs(np.exp(x) - 1 - x)), x * x), given, limits={"d": LONG})
+    assert result.constant == pytest.approx(math.e - 2)
+
+
 def noisy(truth):
     return mean(lambda rng, n: truth * rng.exponential(1, n))
 

@@ -103,3 +103,12 @@ def test_overflow_is_set_aside(check):
     result = check(lambda x: exact(np.cosh(x)) <= np.exp(x), {"x": st.floats(0, 800)})
     assert result.verdict == "supported"
     assert result.instances.set_aside["overflows float64"]
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9, 0.999])
+def test_an_overshoot_within_the_declared_error_refutes_nothing(check, share):
+    def body(x):
+        return exact(x * (1 + 1e-6 * share), error=1e-6 * x) <= x
+
+    assert check(body, {"x": st.floats(1, 2)}).verdict == "supported"
+    assert check(lambda: equal(exact(1e-6 * share, error=1e-6), 0)).verdict != "refuted"

@@ -64,6 +64,14 @@ PLANTED = {
     "zero": (lambda x: equal(mean(lambda rng, n: rng.normal(0.01 * x, 1, n)), 0), {"x": UNIT}),
     "both-sampled": (lambda d: noisy(d) <= 0.99 * noisy(d), {"d": st.integers(1, 10)}),
     "size-1e-30": (lambda x: noisy(x) <= 0.99 * x, {"x": st.floats(1e-30, 1e-29)}),
+    "near-certainty": (
+        lambda k: probability(lambda rng, n: rng.exponential(1, n) < k) >= 1 - 0.8 * math.exp(-k),
+        {"k": st.floats(5, 9)},
+    ),
+    "slight-but-steady": (
+        lambda x: mean(lambda rng, n: np.exp(x * rng.standard_normal(n))) <= math.exp(0.45 * x * x),
+        {"x": st.floats(0, 0.2)},
+    ),
     "paired": (paired, {"x": UNIT}),
     "one-direction": (covariance, {"d": st.integers(2, 4)}),
 }

@@ -37,6 +37,7 @@ def relative_gap(reading: Reading) -> Height:
         return Height(-1e3)
     small, large = sorted((abs(reading.left.mid), abs(reading.right.mid)))
     ratio = max(small / large, 1e-300) if 0 < large < math.inf else 1e-300
+    ratio = 1 + reading.score if reading.score > -1 + 1e-9 else ratio
     return Height(-0.5 + 0.5 * math.log(min(2 * ratio, 1)), min(0.5 * reading.error / ratio, 1.0), 0.04)
 
 

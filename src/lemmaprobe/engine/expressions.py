@@ -231,6 +231,10 @@ class Comparison:
     def averages(self) -> list[Average]:
         return averages_in(self.leaves)
 
+    @property
+    def declares_error(self) -> bool:
+        return any(isinstance(leaf, Constant) and leaf.error is not None for leaf in self.leaves)
+
     def gap_at(self, averages: Mapping[Average, Array]) -> Array:
         return self.left.at(averages) - self.right.at(averages)
 

@@ -113,15 +113,16 @@ class Hunt:
         self._screened([trial for trial in lab.trials.values() if trial.sampler][len(trials) :][-40:])
 
     def _resolve_open(self) -> None:
-        """More draws for open instances: those past their bound, then the cheapest while many are open."""
+        """More draws for open instances: those nearest to failing, then the cheapest while many are open."""
         lab, resolution = self.lab, self._resolution
 
         def overshoot(reading: Reading) -> float:
-            past = reading.relation != "lesssim" and reading.score > 0 and not reading.within(resolution)
-            return reading.score / max(reading.error, 1e-9) if past else -math.inf
+            undecided = reading.relation != "lesssim" and reading.high > resolution
+            return reading.score / max(reading.error, 1e-9) if undecided else -math.inf
 
-        for trial in lab.best(overshoot, 5):
-            lab.resolve(trial, resolution, trial.work + self._work / 12)
+        for trial in lab.best(overshoot, 8):
+            past = max(map(overshoot, trial.readings)) > 0
+            lab.resolve(trial, resolution, trial.work + self._work / (12 if past else 60))
         limit = lab.work + self._work
         open_ones = [trial for trial in self.surveyed if unresolved_share([trial], resolution)]
         for trial in sorted(open_ones, key=lambda t: (draws_to_decide(t, resolution) * t.cost, t.cost)):
@@ -135,11 +136,11 @@ class Hunt:
         limit = lab.work + 0.45 * self._work
 
         def promise(trial: Trial) -> float:
-            close = (
-                r for r in trial.readings if r.relation != "lesssim" and fine / 2 < r.high * r.magnification
-            )
+            close = (r for r in trial.readings if r.sampled and r.relation != "lesssim" and 0 < r.high < 0.5)
+            # Where the draws vary little, a far finer resolution costs no more.
+            zoomed = ((r, max(r.magnification, 1 / max(r.error * trial.draws**0.5, 1e-3))) for r in close)
             return max(
-                (r.promise * r.magnification for r in close if r.sampled and r.high < 0.5), default=-math.inf
+                (r.promise * zoom for r, zoom in zoomed if r.high * zoom > fine / 2), default=-math.inf
             )
 
         queue = [(-promise(trial), place, trial) for place, trial in enumerate(lab.trials.values())]

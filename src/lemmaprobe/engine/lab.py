@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from lemmaprobe.engine.adapter import Plan, Rejected
-from lemmaprobe.engine.canonical import entropy
+from lemmaprobe.engine.canonical import as_key, entropy
 from lemmaprobe.engine.choices import Fill, simplest
 from lemmaprobe.engine.claims import Claim
 from lemmaprobe.engine.readings import Reading
@@ -23,7 +23,7 @@ ROUNDING = "its violation is rounding error"
 def draws_to_decide(trial: Trial, resolution: float) -> float:
     """About how many draws would resolve every comparison or show a violation; inf if unknown."""
     factors = [
-        ((reading.high - reading.score) / max(resolution - reading.score, reading.score)) ** 2
+        ((reading.high - reading.score) / max(resolution - reading.score, reading.score, 1e-9)) ** 2
         if math.isfinite(reading.high)
         else math.inf
         for reading in trial.readings
@@ -49,6 +49,7 @@ class Lab:
         self.set_aside: Counter[str] = Counter()
         self.evaluations, self.draws, self.work = 0, 0, 0.0
         self._dropped: set[str] = set()
+        self._records: dict[tuple[str, int], float] = {}  # the highest ratio, by rung and comparison
 
     @property
     def sampled(self) -> bool:
@@ -74,6 +75,7 @@ class Lab:
             fewest = FEWEST_DRAWS if afford == math.inf else 16
             self._look(trial, int(min(max(self.budget.work / 2000 / trial.cost, fewest), 256)))
             self._excuse_rounding(trial)
+            self._check_records(trial)
         except Rejected:
             self.rejected += 1
         except SetAside as reason:
@@ -129,8 +131,9 @@ class Lab:
             if not self.grow(trial, wanted, max(limit, allowance / 3) if heavy else limit):
                 return
 
-    def rounding_error(self, trial: Trial, index: int) -> float | None:
-        """The size of the rounding error, if it explains the violation that this comparison shows."""
+    def rounding_error(self, trial: Trial, index: int, record: float = 0.0) -> float | None:
+        """The size of the rounding error, if it explains a violation, or a ratio above `record`."""
+        seen = trial.readings[index]
         n = int(max(min(trial.draws, self.budget.work / 200 / trial.cost), 16))
 
         def gap(plan: Plan) -> float:
@@ -143,12 +146,15 @@ class Lab:
                 reading = other.readings[index]
             except (Rejected, SetAside, Broken, IndexError):
                 return math.nan
-            if reading.relation == "lesssim":
+            if reading.relation != "lesssim":
+                return reading.gap
+            if seen.score == math.inf:
                 return 1.0 if reading.score == math.inf else -1.0
-            return reading.gap
+            return min(reading.score, 1e300) - record
 
-        seen = trial.readings[index]
-        return rounding_noise(gap, trial.point, seen.sampled, seen.against_zero)
+        return rounding_noise(
+            gap, trial.point, seen.sampled, seen.against_zero and seen.relation != "lesssim"
+        )
 
     def _excuse_rounding(self, trial: Trial) -> None:
         """A computed violation within its own rounding holds, unless the rounding swamps the sides."""
@@ -163,6 +169,16 @@ class Lab:
                 ):
                     raise SetAside(ROUNDING)
                 trial.readings[index] = replace(reading, low=0.0, score=0.0, high=0.0, gap=0.0)
+
+    def _check_records(self, trial: Trial) -> None:
+        """Rounding beside 0 can make a ratio huge, which would hide the growth of the real ones."""
+        for index, reading in enumerate(trial.readings):
+            rung = as_key([trial.point.values[name] for name in trial.point.fixed]), index
+            record = self._records.get(rung, 0.0)
+            if reading.relation == "lesssim" and 1.05 * record < reading.score < math.inf:
+                if trial.point.delicate and self.rounding_error(trial, index, record) is not None:
+                    raise SetAside("its ratio is rounding error")
+                self._records[rung] = reading.score
 
     def best(self, merit: Callable[[Reading], float], count: int) -> list[Trial]:
         """The trials whose best reading has the highest merit, leaving out those at -inf."""

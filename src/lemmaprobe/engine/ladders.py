@@ -14,6 +14,7 @@ from lemmaprobe.engine.growth import Growth
 from lemmaprobe.engine.lab import Lab
 from lemmaprobe.engine.paths import Path, joint_path
 from lemmaprobe.engine.readings import Reading, Triple
+from lemmaprobe.engine.shapes import RUNGS
 from lemmaprobe.engine.standing import standing
 from lemmaprobe.engine.survey import dimension, fills
 from lemmaprobe.engine.trials import FEWEST_DRAWS, Broken, Trial
@@ -137,10 +138,7 @@ class Ladder:
         return [rung for place, rung in enumerate(rungs) if place in places]
 
     def _moving(self) -> bool:
-        return (
-            len({repr(self._champions[rung].point.choices) for rung in self._tested_rungs()[-growth.RUNGS :]})
-            > 1
-        )
+        return len({repr(self._champions[rung].point.choices) for rung in self._tested_rungs()[-RUNGS:]}) > 1
 
     def _afresh(self, trial: Trial) -> Trial:
         if trial.point.key not in self._fresh:
@@ -152,11 +150,7 @@ class Ladder:
         """Every tested rung's champion competes at each of them, so that all see the same family."""
         own = self._champions[rung]
         afford = 64 * own.cost + self._work / 20 if own.sampler else 1e300
-        plans = (
-            [self._champions[other].point.choices for other in tested[-growth.RUNGS :]]
-            if rung in tested
-            else []
-        )
+        plans = [self._champions[other].point.choices for other in tested[-RUNGS:]] if rung in tested else []
         rivals = [trial for plan in plans if (trial := self._at(rung, plan, afford=afford))]
         return [self._afresh(trial) for trial in self._near_top(list(dict.fromkeys([own, *rivals])))]
 
@@ -183,7 +177,7 @@ class Ladder:
         near = {
             rung: {repr(t.point.choices): t for t in self._near_top(field)} for rung, field in fields.items()
         }
-        last = tested[-growth.RUNGS :]
+        last = tested[-RUNGS:]
         shared = [plan for plan in near[last[-1]] if all(plan in near[rung] for rung in last)] if last else []
         self._leaders = {
             rung: by_plan.get(shared[0] if shared else "", next(iter(by_plan.values())))

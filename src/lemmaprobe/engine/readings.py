@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmaprobe.engine import spans
-from lemmaprobe.engine.expressions import Comparison, Constant
+from lemmaprobe.engine.entries import Entries
+from lemmaprobe.engine.expressions import Comparison
 from lemmaprobe.engine.looks import Look
-from lemmaprobe.engine.sides import Entries, entries_of
+from lemmaprobe.engine.sides import entries_of
 from lemmaprobe.engine.spans import Array, Span
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.results import Interval, Relation
@@ -103,7 +104,7 @@ def _ratios(entries: Entries, right_sampled: bool) -> Span:
 
 def _forgive_rounding(comparison: Comparison, entries: Entries, shares: Span) -> Span:
     """Without sampling or a declared error, what is not violated holds, unless rounding hides a side."""
-    if any(isinstance(leaf, Constant) and leaf.error is not None for leaf in comparison.leaves):
+    if comparison.declares_error:
         return shares
     violated, score = shares.low > 0, shares.mid
     if comparison.relation != "lesssim":
