@@ -1,10 +1,7 @@
 import pytest
 
 from lemmaprobe.regression import Reference
-from lemmaprobe.report import read_results
 from lemmaprobe.running import store
-from lemmaprobe.running.folders import DEFAULT_OUT
-from lemmaprobe.running.loader import select
 
 
 def rerun(project, *arguments):
@@ -122,8 +119,6 @@ def test_a_finished_deep_run_is_reused_unless_it_is_to_be_fresh(project):
 def test_what_was_just_pinned_is_not_replayed_until_it_is_edited(project, monkeypatch):
     project.claims("lemma_checks/a.py", project.claim("a", "exact(1) <= 5"), project.claim("b"))
     assert project.cli("pin").exit_code == 0
-    results = read_results(DEFAULT_OUT / "results.json")
-    store.remember_pin(select([]), results, Reference.open(None, None), DEFAULT_OUT)
     project.edit("lemma_checks/a.py", "<= 5", "<= 6")
     monkeypatch.setattr(Reference, "check_claim", lambda *_: 1 / 0)
     assert rerun(project) == {"a"}
