@@ -10,11 +10,9 @@ from hypothesis import strategies as st
 from lemmaprobe import Quantity, exact, moment, sample
 from lemmaprobe.noise import Noise
 from lemmaprobe.quadform import quadratic_form_cdf, quadratic_form_sf
-from lemmaprobe.strategies import Matrix
 from lemmaprobe.strategies.matrix import SCALES
 from lemmaprobe.strategies.scalar import hundredths
 
-from ._labels import label_noise
 from ._quadrature import coordinate, log_sum_exp
 
 HIGHEST_ORDER = 256
@@ -63,6 +61,19 @@ def sampled_moment(noise: Noise, B: np.ndarray, r: float) -> Quantity:
     return moment(sample(lambda rng, n: centred_form(noise.draw(rng, (n, d)), B), cost), r)
 
 
+def spectral_moment(noise: Noise, eigenvalues: np.ndarray, dense: bool, r: float) -> Quantity:
+    """‖Z‖_r without forming B, whose eigenvectors are the cosine basis if `dense`, and else the axes."""
+    from scipy.fft import dct
+
+    d = len(eigenvalues)
+
+    def draw(rng: np.random.Generator, n: int) -> np.ndarray:
+        w = noise.draw(rng, (n, d))
+        return (np.square(dct(w, norm="ortho") if dense else w) - 1) @ eigenvalues
+
+    return moment(sample(draw, cost=2 + d * (noise.draw_cost + (0.5 if dense else 0.2))), r)
+
+
 def norms(eigenvalues: np.ndarray) -> tuple[float, float]:
     """‖B‖_F and ‖B‖."""
     return float(np.linalg.norm(eigenvalues)), float(np.abs(eigenvalues).max())
@@ -71,14 +82,6 @@ def norms(eigenvalues: np.ndarray) -> tuple[float, float]:
 def deviation(frobenius: float, operator: float, x: float) -> float:
     """The shape of every Hanson–Wright bound, in a tail level or a moment's order x."""
     return frobenius * math.sqrt(x) + operator * x
-
-
-def dense_sides(noise: Noise, matrix: Matrix, d: int, r: float) -> tuple[Quantity, float]:
-    """‖Z‖_r and ν²(√r ‖B‖_F + r‖B‖)."""
-    label_noise(noise, d)
-    B = matrix.build(d)
-    bound = noise.nu2_concentration * deviation(float(np.linalg.norm(B)), matrix.scale, r)
-    return sampled_moment(noise, B, r), bound
 
 
 @lru_cache(maxsize=256)

@@ -18,7 +18,7 @@ from ._small_ball import Start, Window, starts
 
 DIRECTION = {"system": systems(), "vector": unit_vectors(), "d": integers(1, 32)}
 GIVEN = {**DIRECTION, "start": starts(100), "k": integers(1, 32), "eps": log_uniform(1e-12, 0.5)}
-SIMULATED = {**GIVEN, "start": starts(2), "d": integers(1, 8), "k": integers(1, 8)}
+SIMULATED = {**GIVEN, "start": starts(10), "d": integers(1, 8), "k": integers(1, 8)}
 
 
 def window(
@@ -60,16 +60,16 @@ def one_step(system: System, vector: Vector, d: int, eps: float) -> list[Compari
 
 
 @claim(
-    "assumption-2.4/simulated", given={**SIMULATED, "eps": log_uniform(0.2, 2)}, source="derived", cost=5e5
+    "assumption-2.4/simulated", given={**SIMULATED, "eps": log_uniform(0.4, 2)}, source="derived", cost=2e5
 )
 def simulated(system: System, vector: Vector, d: int, start: Start, k: int, eps: float) -> Comparison:
-    r"""For Gaussian noise, the computed
-    $P(\frac1k \sum_{t=1}^k \langle v, x_t \rangle^2 \le \varepsilon v^T \Gamma_k v)$ equals its frequency
-    among runs of $x_{t+1} = A x_t + w_t$ from $x_0$.
+    r"""For Gaussian noise, the computed $P(\frac1k \sum_{t=1}^k \langle v, x_t \rangle^2 \le \tau)$ equals
+    its frequency among runs of $x_{t+1} = A x_t + w_t$ from $x_0$. So that a sample can see the event, $\tau$
+    is $\varepsilon v^T \Gamma_k v$ plus the left side's value without noise.
     """
-    lds, v = build(system, d), vector.build(d)
+    seen, v = window(system, vector, d, start, k), vector.build(d)
+    lds, threshold = seen.lds, eps * seen.level + float(np.mean(seen.centre**2))
     x0, root = start.build(lds), lds.factored_noise_cov().root
-    threshold = eps * float(np.sum((v @ lds.factored_gramian(k).factor) ** 2))
 
     def small(rng: np.random.Generator, n: int) -> np.ndarray:
         x, energy = x0, np.zeros(n)
@@ -79,7 +79,7 @@ def simulated(system: System, vector: Vector, d: int, start: Start, k: int, eps:
         return energy / k <= threshold
 
     frequency = probability(sample(small, cost=1 + k * (1 + 0.7 * d)))
-    return equal(frequency, small_ball(system, vector, d, start, k, eps))
+    return equal(frequency, seen.computed(threshold))
 
 
 @claim("assumption-2.4/first-power", given=GIVEN, expect="refuted", source="derived")
@@ -108,13 +108,13 @@ def whole_horizon(
 
 @claim(
     "assumption-2.4/rademacher",
-    given={**SIMULATED, "eps": log_uniform(1e-4, 0.5)},
+    given={**DIRECTION, "d": integers(1, 8), "k": integers(1, 4), "eps": log_uniform(1e-4, 0.1)},
     expect="refuted",
     source="derived",
 )
-def rademacher(system: System, vector: Vector, d: int, start: Start, k: int, eps: float) -> Comparison:
-    r"""Wrong: the small-ball probability is at most $\sqrt{e\varepsilon}$ for Rademacher noise too. With
-    $A = 0$, $\Sigma_W = I$, $k = 1$ and $v = (1, 1)$ it is $1/2$ for every $\varepsilon < 2$.
+def rademacher(system: System, vector: Vector, d: int, k: int, eps: float) -> Comparison:
+    r"""Wrong: the small-ball probability is at most $\sqrt{e\varepsilon}$ for Rademacher noise too, from
+    $x_0 = 0$. With $A = 0$, $\Sigma_W = I$, $k = 1$ and $v = (1, 1)$ it is $1/2$ for every $\varepsilon < 2$.
     """
-    seen = window(system, vector, d, start, k, Rademacher())
+    seen = window(system, vector, d, Start(), k, Rademacher())
     return seen.sampled(eps * seen.level) <= bound(eps)

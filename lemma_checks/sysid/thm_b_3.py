@@ -18,7 +18,6 @@ from ._quadratic_forms import (
     HIGHEST_ORDER,
     Spectrum,
     centred_form,
-    dense_sides,
     deviation,
     diagonal_moment,
     even_orders,
@@ -26,6 +25,7 @@ from ._quadratic_forms import (
     norms,
     sampled_moment,
     spectra,
+    spectral_moment,
 )
 from ._setting import integers
 
@@ -104,17 +104,26 @@ def gaussian_high_moments(spectrum: Spectrum, d: int, r: int) -> Comparison:
 
 @claim(
     "thm-b.3/sub-gaussian",
-    given={"noise": noises(independent=True), **DENSE, "r": st.floats(1, 4)},
-    limits={"d": [4, 16, 64, 256]},
+    given={
+        "noise": noises(independent=True),
+        "spectrum": spectra(),
+        "dense": st.booleans(),
+        "d": st.integers(1, 32),
+        "r": st.floats(1, 4),
+    },
+    limits={"d": [16, 64, 256, 1024, 4096]},
     source="cited",
-    cost=1e5,
 )
-def sub_gaussian(noise: Noise, matrix: Matrix, d: int, r: float) -> Comparison:
+def sub_gaussian(noise: Noise, spectrum: Spectrum, dense: bool, d: int, r: float) -> Comparison:
     r"""For $\nu^2$-sub-Gaussian $\bar w$ with independent coordinates, symmetric $B$ and $r \ge 1$:
     $\|\bar w^T B \bar w - \mathrm{tr}\,B\|_r \lesssim \nu^2 (\sqrt r \|B\|_F + r \|B\|)$. Sampled, for
-    $r \le 4$, as the size of $B$ grows.
+    $r \le 4$, as the size of $B$ grows. $B$ is diagonal, or dense with the cosine basis as its eigenvectors.
     """
-    return lesssim(*dense_sides(noise, matrix, d, r))
+    label_noise(noise, d)
+    eigenvalues = spectrum.build(d)
+    return lesssim(
+        spectral_moment(noise, eigenvalues, dense, r), noise.nu2 * deviation(*norms(eigenvalues), r)
+    )
 
 
 @claim(

@@ -2,6 +2,7 @@ r"""Theorem B.4: Hanson–Wright for dependent coordinates, under a log-Sobolev 
 
 import math
 
+import numpy as np
 from hypothesis import strategies as st
 
 from lemmaprobe import Comparison, claim, exact, lesssim
@@ -9,7 +10,7 @@ from lemmaprobe.noise import Ball, Noise
 from lemmaprobe.strategies import Matrix, noises, symmetric_matrices
 
 from ._labels import label_dimension, label_noise
-from ._quadratic_forms import Spectrum, ball_moment, dense_sides, deviation, even_orders, norms, spectra
+from ._quadratic_forms import Spectrum, ball_moment, deviation, even_orders, norms, sampled_moment, spectra
 from ._setting import integers
 
 
@@ -29,7 +30,10 @@ def dependent(noise: Noise, matrix: Matrix, d: int, r: float) -> Comparison:
     and $r \ge 1$: $\|\bar w^T B \bar w - \mathrm{tr}\,B\|_r \lesssim \nu^2 (\sqrt r \|B\|_F + r \|B\|)$.
     Sampled at $r \le 4$, for the rotated cube and the ball (with $\nu = 1$), whose coordinates are dependent.
     """
-    return lesssim(*dense_sides(noise, matrix, d, r))
+    label_noise(noise, d)
+    B = matrix.build(d)
+    bound = noise.nu2_concentration * deviation(float(np.linalg.norm(B)), matrix.scale, r)
+    return lesssim(sampled_moment(noise, B, r), bound)
 
 
 @claim(
