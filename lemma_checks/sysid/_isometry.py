@@ -13,12 +13,12 @@ from ._setting import Experiment, integers
 
 ANY_A: dict[str, Any] = {
     "system": systems(),
-    "d": integers(1, 32),
-    "m": integers(1, 32),
+    "d": integers(1, 16),
+    "m": integers(1, 16),
     "T": integers(1, 16),
-    "r": log_uniform(1, 4),
+    "r": log_uniform(1, 3),
 }
-STABLE_A = ANY_A | {"system": stable_systems(), "m": integers(1, 8), "T": integers(1, 64)}
+STABLE_A = ANY_A | {"system": stable_systems(), "m": integers(1, 4), "T": integers(1, 32)}
 
 
 def nonzero(system: System) -> System:

@@ -65,8 +65,9 @@ def in_expectation(
 
 @claim(
     "eq-4.7/stable",
-    given=STABLE | {"p": ORDERS, "d": integers(1, 4)},
-    limits={"d": [8, 16]},
+    given=STABLE
+    | {"p": ORDERS, "d": integers(1, 4), "m_factor": integers(1, 2), "T_factor": integers(1, 32)},
+    limits={"d": [8, 16], "T_factor": [256]},
     source="derived",
     cost=BUILD_COST,
 )

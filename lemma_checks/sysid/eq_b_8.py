@@ -2,6 +2,8 @@ r"""Equation B.8: $\hat\Sigma$ is neither much smaller nor much larger than its 
 
 from typing import Any
 
+from hypothesis import strategies as st
+
 from lemmaprobe import Comparison, Quantity, claim, lesssim, moment, probability
 from lemmaprobe.lds import Covariance
 from lemmaprobe.linalg import symmetric_norm
@@ -76,15 +78,16 @@ def without_dimension(system: System, noise: Noise, d: int, m: int, T: int, delt
 
 @claim(
     "eq-b.8/last-state",
-    given=AT_MANY,
+    given=AT_MANY
+    | {"system": st.builds(System, st.sampled_from(["scalar", "rotation"]), log_uniform(1.2, 1.5))},
     limits={"T_factor": [8, 16, 32, 64]},
     expect="unbounded",
     source="derived",
     cost=BUILD_COST,
 )
 def last_state(system: System, noise: Noise, d: int, m_factor: int, T_factor: int, r: float) -> Comparison:
-    r"""Wrong: $(E \lambda_{\min}(N^{-1/2} \hat\Sigma N^{-1/2})^{-r})^{1/r} \lesssim 1$ for any $A$, with the
-    last state's covariance $N = \Sigma_T$ in place of $\Gamma_T$. For explosive $A$ it grows like $T$.
+    r"""Wrong: $(E \lambda_{\min}(N^{-1/2} \hat\Sigma N^{-1/2})^{-r})^{1/r} \lesssim 1$ for explosive $A$,
+    with the last state's covariance $N = \Sigma_T$ in place of $\Gamma_T$. It grows like $T$.
     """
     experiment = many(system, noise, d, m_factor, T_factor, r)
     return lesssim(inverse_moment(experiment, experiment.lds.factored_state_cov(experiment.T), r), 1)

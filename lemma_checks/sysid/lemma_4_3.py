@@ -69,7 +69,7 @@ def scalar_bound(horizon: int, T: int, power: int) -> Comparison:
 @claim(
     "lemma-4.3",
     given=ANY_A,
-    limits={"d": [64, 128], "m": [256, 2048], "T": [128, 1024]},
+    limits={"d": [32, 64, 128], "m": [256, 2048], "T": [128, 1024], "r": [4, 8]},
     uses=["lemma-b.2", "thm-b.3", "thm-b.4", "eq-b.5", "eq-b.6", "lemma-d.2", "lemma-d.4"],
     source="derived",
     cost=BUILD_COST,
@@ -86,7 +86,7 @@ def gaussian(system: System, d: int, m: int, T: int, r: float) -> Comparison:
 @claim(
     "lemma-4.3/stable",
     given=STABLE_A,
-    limits={"m": [64, 512], "T": [512, 4096]},
+    limits={"d": [32, 64], "m": [64, 512], "T": [256, 4096], "r": [4, 8]},
     source="derived",
     cost=BUILD_COST,
 )

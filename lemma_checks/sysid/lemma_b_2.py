@@ -24,7 +24,7 @@ def moment_bound(experiment: Experiment, r: float, level: float) -> Comparison:
 @claim(
     "lemma-b.2",
     given=ANY_A,
-    limits={"d": [64], "m": [1024]},
+    limits={"d": [32, 64], "m": [1024], "r": [4, 8]},
     uses=["eq-b.2", "prop-d.8", "prop-d.9"],
     source="derived",
     cost=BUILD_COST,
@@ -38,7 +38,7 @@ def any_system(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     return moment_bound(Experiment(build(system, d), m, T), r, net_level(d, r))
 
 
-@claim("lemma-b.2/stable", given=STABLE_A, limits={"T": [1024]}, source="derived", cost=BUILD_COST)
+@claim("lemma-b.2/stable", given=STABLE_A, limits={"d": [32], "T": [1024]}, source="derived", cost=BUILD_COST)
 def stable_system(system: System, d: int, m: int, T: int, r: float) -> Comparison:
     r"""$(E\|I - \bar\Sigma\|^r)^{1/r} \le 2(1 + 1/e) g^{-1}(r + \log 2 + d \log 9)$ for Gaussian noise and
     stable $A$, with $g^{-1}(x) = 2\sqrt{\beta x} + 2\beta x$ and $\beta = J^2/(mT)$.
