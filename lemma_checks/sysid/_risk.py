@@ -27,7 +27,8 @@ def excess(run: Simulation) -> np.ndarray:
 
 def frobenius_risk(e: Experiment) -> Quantity:
     """E‖Δ̂‖_F²."""
-    return e.lds.frobenius_rate(e.m, e.T) + mean(runs(e).map(excess))
+    rate = e.lds.frobenius_rate(e.m, e.T)
+    return mean(runs(e).map(lambda run: rate + excess(run)))
 
 
 def wishart_inflation(d: int, m: Any) -> Any:

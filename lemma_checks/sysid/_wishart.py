@@ -10,7 +10,6 @@ import numpy as np
 
 from lemmaprobe import Sample, sample
 from lemmaprobe.lds import LinearSystem, Simulation
-from lemmaprobe.lds.checks import MAX_COUNT
 from lemmaprobe.lds.frame import Frame, choose_frame
 from lemmaprobe.noise import Gaussian
 
@@ -61,8 +60,3 @@ def runs(experiment: Experiment) -> Sample:
     """The experiment's simulation, by the cheaper way."""
     lds, m, T = experiment.lds, experiment.m, experiment.T
     return wishart_runs(lds, m, T) if cost(experiment) < lds.cost(m, T) else experiment.runs
-
-
-def affordable(experiment: Experiment) -> bool:
-    """Whether the models accept its m, and one draw of `runs` takes about 2 ms or less."""
-    return experiment.m <= MAX_COUNT and cost(experiment) <= 2e5

@@ -4,8 +4,20 @@ from typing import Any
 
 from lemmaprobe import Comparison, claim, lesssim
 
-from ._risk import MANY_LIMITS, ONE_STEP, STABLE_LIMITS, along_d, earlier_bound, frobenius_risk, operator_risk
+from ._risk import (
+    LONGER,
+    MANY_LIMITS,
+    ONE_STEP,
+    STABLE_LIMITS,
+    along_d,
+    earlier_bound,
+    frobenius_risk,
+    operator_risk,
+)
 from ._setting import MANY, STABLE, Experiment, many, stable
+
+# In the Frobenius norm the worst case is a scalar system, which is cheap and levels off late in T.
+FROBENIUS_LIMITS = along_d(4, 8, 16, 32) | LONGER | {"T_factor": [4, 16, 64, 256]}
 
 
 def bound(e: Experiment) -> float:
@@ -34,7 +46,7 @@ def operator_stable(**instance: Any) -> Comparison:
     return lesssim(operator_risk(e), bound(e))
 
 
-@claim("eq-2.9/frobenius", given=MANY, limits=MANY_LIMITS | along_d(4, 8, 16, 32), source="derived")
+@claim("eq-2.9/frobenius", given=MANY, limits=FROBENIUS_LIMITS, source="derived")
 def frobenius_many(**instance: Any) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for any $A$ and $m \ge 16d$:
     $E\|\hat\Delta\|_F^2 \lesssim \nu^2 \|\Sigma_W\| d^2/(mT \lambda_{\min}(\Gamma_T))$.
@@ -43,7 +55,7 @@ def frobenius_many(**instance: Any) -> Comparison:
     return lesssim(frobenius_risk(e), e.lds.d * bound(e))
 
 
-@claim("eq-2.9/frobenius-stable", given=STABLE, limits=STABLE_LIMITS | along_d(2, 4, 8, 16), source="derived")
+@claim("eq-2.9/frobenius-stable", given=STABLE, limits=FROBENIUS_LIMITS, source="derived")
 def frobenius_stable(**instance: Any) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for stable $A$, $T \ge \kappa$ and $mT \ge 16d \max(\kappa, J^2)$:
     $E\|\hat\Delta\|_F^2 \lesssim \nu^2 \|\Sigma_W\| d^2/(mT \lambda_{\min}(\Gamma_T))$.

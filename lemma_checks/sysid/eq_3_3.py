@@ -1,11 +1,9 @@
 """Eq. 3.3, with the sizes of eqs. 3.1 and 3.2: when the Frobenius risk is within (1 + q)² of γ_F."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from hypothesis import assume
 from hypothesis import strategies as st
 
 from lemmaprobe import Comparison, claim, equal, exact, holds
@@ -14,39 +12,43 @@ from lemmaprobe.strategies import log_uniform
 from ._onset import gaussian_onset, plot_onset
 from ._risk import ONE_STEP, frobenius_risk, wishart_inflation
 from ._setting import MANY, STABLE, Experiment, integers, many, stable
-from ._wishart import affordable
 
-SIZES = {"d": integers(1, 8), "q": log_uniform(0.02, 2)}
+# Small q is reached through large m.
+SMALL_Q: dict[str, Any] = {
+    "limits": {"m_factor": [16, 64, 256, 1024]},
+    "uses": ["thm-3.1"],
+    "source": "derived",
+}
 
 
-def enlarged(e: Experiment, q: float) -> Experiment:
-    """With m raised, if need be, until 1/β ≥ ν⁶d³/q²."""
-    shortfall = e.beta * e.lds.noise.nu2_concentration**3 * e.lds.d**3 / q**2
-    return replace(e, m=math.ceil(e.m * max(shortfall, 1)))
+def least_q(e: Experiment) -> float:
+    """The least q with 1/β ≥ ν⁶d³/q². The bound for any larger q follows."""
+    return math.sqrt(e.beta * e.lds.noise.nu2_concentration**3 * e.lds.d**3)
 
 
 def near_rate(e: Experiment, q: float) -> Comparison:
-    assume(affordable(e))
     return frobenius_risk(e) <= (1 + q) ** 2 * e.lds.frobenius_rate(e.m, e.T)
 
 
-@claim("eq-3.3", given=MANY | SIZES, uses=["thm-3.1"], source="derived")
-def rate_many(q: float, **instance: Any) -> Comparison:
+@claim("eq-3.3", given=MANY, **SMALL_Q)
+def rate_many(**instance: Any) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for any $A$, $q > 0$ and $m \ge \max(16d, \nu^6 d^3/q^2)$:
     $E\|\hat\Delta\|_F^2 \le (1 + q)^2 \gamma_F$. The constant $1$ before $\nu^6 d^3/q^2$ is our choice. That
     size is far from tight: the plot shows where the bound starts to hold.
     """
     plot_onset()
-    return near_rate(enlarged(many(**instance), q), q)
+    e = many(**instance)
+    return near_rate(e, least_q(e))
 
 
-@claim("eq-3.3/stable", given=STABLE | SIZES, uses=["thm-3.1"], source="derived")
-def rate_stable(q: float, **instance: Any) -> Comparison:
+@claim("eq-3.3/stable", given=STABLE, **SMALL_Q)
+def rate_stable(**instance: Any) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for stable $A$, $q > 0$, $T \ge \kappa$, $mT \ge 16d \max(\kappa, J^2)$
     and $mT \ge \nu^6 J^2 d^3/q^2$: $E\|\hat\Delta\|_F^2 \le (1 + q)^2 \gamma_F$. The constants are our
     choice.
     """
-    return near_rate(enlarged(stable(**instance), q), q)
+    e = stable(**instance)
+    return near_rate(e, least_q(e))
 
 
 @claim("eq-3.3/gaussian-risk", given=MANY | ONE_STEP, source="derived")
@@ -76,7 +78,12 @@ def onset(d: int, q: Fraction) -> list[Comparison]:
     ]
 
 
-@claim("eq-3.3/without-size", given=MANY | SIZES, expect="refuted", source="derived")
+@claim(
+    "eq-3.3/without-size",
+    given=MANY | {"d": integers(1, 8), "q": log_uniform(0.01, 2)},
+    expect="refuted",
+    source="derived",
+)
 def without_size(q: float, **instance: Any) -> Comparison:
     r"""Wrong: $m \ge 16d$ suffices for every $q$. The condition $m \ge \nu^6 d^3/q^2$ was dropped."""
     return near_rate(many(**instance), q)

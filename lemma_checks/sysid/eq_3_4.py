@@ -11,6 +11,7 @@ from typing import Any
 from hypothesis import assume
 
 from lemmaprobe import Comparison, claim, lesssim
+from lemmaprobe.lds.checks import MAX_COUNT
 
 from ._risk import (
     LONGER,
@@ -23,7 +24,7 @@ from ._risk import (
     operator_risk,
 )
 from ._setting import Experiment, integers, many, stable
-from ._wishart import affordable
+from ._wishart import cost
 
 SHORT = {"T_factor": integers(1, 4)}
 
@@ -34,7 +35,7 @@ def enlarged(e: Experiment, m_factor: int) -> Experiment:
     power = 1 - 2 / math.log(e.lds.d)  # over γ_op, the first falls like m^-power and H like 1/m
     shortfall = max((jump_term(e) / rate) ** (1 / power), higher_order(e) / rate, 1)
     e = replace(e, m=m_factor * math.ceil(e.m * shortfall))
-    assume(affordable(e))
+    assume(e.m <= MAX_COUNT and cost(e) <= 2e5)
     return e
 
 
