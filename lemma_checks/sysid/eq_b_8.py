@@ -15,7 +15,7 @@ from ._setting import BUILD_COST, MANY, STABLE, Experiment, build, integers, man
 
 ORDER = {"r": log_uniform(1, 4), "m_factor": integers(1, 2)}
 AT_MANY = MANY | ORDER | {"d": integers(1, 4), "T_factor": integers(1, 8)}
-LIMITS = {"d": [16, 32, 64, 128], "m_factor": [1, 4, 16, 64], "T_factor": [4, 16, 64, 256], "r": [1, 2, 4, 8]}
+LIMITS = {"d": [16, 32, 64, 128], "m_factor": [1, 2, 4, 8], "T_factor": [2, 8, 32, 128], "r": [1, 2, 4, 8]}
 ANY_SIZE: dict[str, Any] = {
     "system": systems(),
     "noise": noises(),
