@@ -33,9 +33,8 @@ class Hunt:
 
     def _stages(self) -> Iterator[bool]:
         """Yields after each stage, and True once mere suspects are worth a test too."""
-        lab, work = self.lab, self._work
-        share = 0.3 if lab.claim.limits else 1.0  # limits have a budget of their own
-        instances = survey(lab, share, 0.3 * share * work)
+        lab = self.lab
+        instances = survey(lab)
         for size in (24, 40, 80, None):
             self.surveyed += self._screened(islice(instances, size))
             yield False
@@ -43,7 +42,7 @@ class Hunt:
         if not lab.trials:
             return
         if self._only_lesssim:
-            self._sweep(share / 2)
+            self._sweep(0.15)
             self._climb_ratio()
         else:
             self._sweep(1.0)
@@ -58,8 +57,8 @@ class Hunt:
 
     def _screened(self, trials: Iterable[Trial]) -> list[Trial]:
         screened = []
-        allowance = self._work / (300 if self.lab.claim.limits else 30)
         for trial in trials:
+            allowance = self._work / (300 if self.lab.hidden_constant else 30)
             self.lab.resolve(trial, self._resolution, allowance, hopeless=self._work / 500)
             screened.append(trial)
         return screened

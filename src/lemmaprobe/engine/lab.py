@@ -13,7 +13,7 @@ from lemmaprobe.engine.choices import Fill, simplest
 from lemmaprobe.engine.claims import Claim
 from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.rounding import rounding_noise
-from lemmaprobe.engine.trials import FEWEST_DRAWS, Broken, Point, SetAside, Trial
+from lemmaprobe.engine.trials import FEWEST_DRAWS, Broken, Point, SetAside, TooCostly, Trial
 from lemmaprobe.settings import BUDGETS, Budget, Settings
 
 _OVERHEAD = 4e4  # the work of building an instance, or of reading one look
@@ -48,6 +48,7 @@ class Lab:
         self.rejected = 0
         self.set_aside: Counter[str] = Counter()
         self.evaluations, self.draws, self.work = 0, 0, 0.0
+        self.hidden_constant = False  # whether some instance has a lesssim
         self._dropped: set[str] = set()
         self._records: dict[tuple[str, int], float] = {}  # the highest ratio, by rung and comparison
 
@@ -69,13 +70,14 @@ class Lab:
             if point.key in self._dropped or point.key in self.trials:
                 return self.trials.get(point.key)
             self.evaluations, self.work = self.evaluations + 1, self.work + max(self.claim.cost, _OVERHEAD)
-            trial = Trial(self.claim, point, self.labels)
-            if trial.sampler and 16 * trial.cost > afford:
-                return None
+            trial = Trial(self.claim, point, self.labels, max_cost=afford / 16)
             fewest = FEWEST_DRAWS if afford == math.inf else 16
             self._look(trial, int(min(max(self.budget.work / 2000 / trial.cost, fewest), 256)))
             self._excuse_rounding(trial)
             self._check_records(trial)
+        except TooCostly:
+            self.set_aside["too costly for the search at a rung"] += 1
+            return None
         except Rejected:
             self.rejected += 1
         except SetAside as reason:
@@ -84,6 +86,7 @@ class Lab:
             if not trial.sampler:
                 trial.comparisons = []  # read once and for all; their arrays may be large
             self.trials[point.key] = trial
+            self.hidden_constant |= any(reading.relation == "lesssim" for reading in trial.readings)
             return trial
         if point:
             self._dropped.add(point.key)

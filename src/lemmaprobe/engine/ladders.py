@@ -96,7 +96,7 @@ class Ladder:
         """A ratio that stays below `seen`, which other paths reached, is not called unbounded."""
         work = 0.5 * self._work / len(self._path.rungs)
         for rung in range(len(self._path.rungs)):
-            if not self._path.declared and self._too_dear():
+            if not self._path.declared and (len(self._champions) < rung or self._too_dear()):
                 break
             below = [trial.point.choices for trial in self._champions.values()][-1:]
             self._search(rung, [*below, *known], work)

@@ -38,8 +38,8 @@ def dimension(lab: Lab, fixed: Mapping[str, Any] | None = None) -> int:
     return sum(name not in (fixed or {}) for name, _ in first.point.coordinates) if first else _CORNERS
 
 
-def survey(lab: Lab, share: float, work: float) -> Iterator[Trial]:
-    """New instances, up to a share of the budget's number, until `work` is spent on them.
+def survey(lab: Lab) -> Iterator[Trial]:
+    """New instances, up to the budget's number, or until their share of its work is spent.
 
     The caller samples each one before it asks for the next.
     """
@@ -51,6 +51,8 @@ def survey(lab: Lab, share: float, work: float) -> Iterator[Trial]:
             yield trial
     stale = 0
     for attempt, (fill, fixed) in enumerate(zip(fills(lab, dimension(lab)), cycle(claim.bases))):
+        share = 0.3 if lab.hidden_constant else 1.0  # limits have a budget of their own
+        work = 0.3 * share * lab.budget.work
         wanted = share * (lab.budget.sampled_instances if lab.sampled else lab.budget.computed_instances)
         spent = lab.work - start
         enough = len(seen) >= _FEWEST or (len(seen) >= 6 and spent > 2 * lab.budget.work)

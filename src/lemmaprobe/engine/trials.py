@@ -31,6 +31,10 @@ class SetAside(Exception):
     """The instance is beyond float64."""
 
 
+class TooCostly(Exception):
+    """A draw of this instance costs more than the search can spend here."""
+
+
 class Broken(Exception):
     """The claim raised, or gave something that cannot be trusted."""
 
@@ -100,7 +104,7 @@ def guarded(point: Point | None) -> Iterator[list[str]]:
     try:
         with np.errstate(all="ignore", over="call", call=lambda kind, _: overflows.append(kind)):
             yield overflows
-    except (Rejected, SetAside, Broken, KeyboardInterrupt):
+    except (Rejected, SetAside, TooCostly, Broken, KeyboardInterrupt):
         raise
     except ConditioningError as error:
         raise SetAside("too ill-conditioned for float64") from error
@@ -134,7 +138,9 @@ def _comparisons(returned: Any) -> list[Comparison]:
 class Trial:
     """Each look uses new draws, and the looks share `alpha`, so stopping at any of them is valid."""
 
-    def __init__(self, claim: Claim, point: Point, labels: tuple[object, ...]) -> None:
+    def __init__(
+        self, claim: Claim, point: Point, labels: tuple[object, ...], max_cost: float = math.inf
+    ) -> None:
         self.point, self._labels, self._purpose = point, (*labels, claim.id, point.values), "search"
         self.alpha, self.looks, self.work, self.draws = SEARCH_LEVEL, 0, 0.0, 0
         self.last = Look()
@@ -146,7 +152,11 @@ class Trial:
             if overflows and not all(np.isfinite(c.value).all() for c in leaves if isinstance(c, Constant)):
                 raise OverflowError
             averages = averages_in(leaves)
+            if sum(source.cost for source in dict.fromkeys(a.source for a in averages)) > max_cost:
+                raise TooCostly
             self.sampler = Sampler(averages, self.stream("probe")) if averages else None
+            if self.sampler and self.sampler.cost > max_cost:
+                raise TooCostly
             if not averages:
                 self._read()
 

@@ -53,14 +53,13 @@ def verify(claim: Claim, settings: Settings | None = None, shard: int = 0) -> Cl
 def _judge(lab: Lab) -> Fields:
     hunt = Hunt(lab)
     witness = hunt.run()
-    hidden_constant = any(r.relation == "lesssim" for trial in lab.trials.values() for r in trial.readings)
-    if hidden_constant and not lab.claim.limits:
+    if lab.hidden_constant and not lab.claim.limits:
         cause = ClaimError(
             "a lesssim needs `limits`: without a direction to grow in, some constant always serves"
         )
         raise Broken(cause, None)
     ascents = []
-    if not witness and hidden_constant:
+    if not witness and lab.hidden_constant:
         ascents = list(climb_limits(lab))
         witness = hunt.refuter.pursue()
     elif not witness and lab.claim.limits:
