@@ -13,6 +13,7 @@ class Budget(NamedTuple):
     """What one shard of one claim may spend. A unit of work is about one normal draw."""
 
     work: float
+    reserve: float  # further work, spent only where the claim would otherwise stay inconclusive
     sampled_instances: int
     computed_instances: int
     resolution: float  # every instance is resolved to this share of its bound
@@ -21,9 +22,9 @@ class Budget(NamedTuple):
 
 
 BUDGETS: dict[str, Budget] = {
-    "quick": Budget(2.5e7, 60, 240, 0.15, 0.05),
-    "standard": Budget(2e8, 300, 1500, 0.05, 0.01),
-    "deep": Budget(1.6e9, 900, 6000, 0.025, 0.003, shards=4),
+    "quick": Budget(2.5e7, 1.5e8, 60, 240, 0.15, 0.05),
+    "standard": Budget(2e8, 3e8, 300, 1500, 0.05, 0.01),
+    "deep": Budget(1.6e9, 1.6e9, 900, 6000, 0.025, 0.003, shards=4),
 }
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lemmaprobe import formatting
 from lemmaprobe.report import text
 from lemmaprobe.results import Case, Instance, Interval
 from lemmaprobe.settings import Settings
@@ -20,7 +21,7 @@ from lemmaprobe.settings import Settings
     ],
 )
 def test_intervals(interval, expected):
-    assert text.format_interval(interval) == expected
+    assert formatting.format_interval(interval) == expected
 
 
 def test_a_narrow_violation_does_not_print_as_equality():
@@ -38,25 +39,25 @@ def test_values_print_as_they_would_be_typed():
         "kind": "many",
         "x": [0.1 + 0.2, True, None],
     }
-    assert text.format_values(values) == (
+    assert formatting.format_values(values) == (
         "system=Jordan(d=2, noise=Gaussian()), q=1/3, p=inf, kind='many', x=[0.30000000000000004, True, None]"
     )
 
 
 def test_short_values_keep_a_radius_apart_from_one():
-    assert text.format_values({"rho": 0.999999, "r": 2.718281828}, 4) == "rho=0.999999, r=2.718"
+    assert formatting.format_values({"rho": 0.999999, "r": 2.718281828}, 4) == "rho=0.999999, r=2.718"
 
 
 def test_a_long_list_says_how_much_is_left_out():
-    assert text.format_values({"x": list(range(100))}).endswith("31, … 68 more]")
+    assert formatting.format_values({"x": list(range(100))}).endswith("31, … 68 more]")
 
 
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.text(st.characters(max_codepoint=0x2100)))
 def test_no_control_character_survives(raw):
-    shown = text.one_line(raw)
+    shown = formatting.one_line(raw)
     assert not any(c < " " or "\x7f" <= c < "\xa0" or c in "\u2028\u202e" for c in shown)
-    assert text.one_line(shown) == shown
+    assert formatting.one_line(shown) == shown
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import typer
 
 from lemmaprobe.cli import diff, listing, new, pin, replay, report, rollout, run
 from lemmaprobe.errors import UsageError
-from lemmaprobe.report.text import one_line
+from lemmaprobe.formatting import one_line
 
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 

@@ -18,11 +18,11 @@ def diff(
     """Compare two runs or baselines. Runs no claim, and exits 0 whether or not they differ."""
     from rich.console import Console
 
+    from lemmaprobe.formatting import one_line, plural
     from lemmaprobe.regression.differences import differences, read_snapshot
     from lemmaprobe.report import RESULTS_NAME
     from lemmaprobe.report.markdown import escape, finding_blocks
     from lemmaprobe.report.terminal import print_findings
-    from lemmaprobe.report.text import one_line, plural
 
     before, after = (read_snapshot(path / RESULTS_NAME if path.is_dir() else path) for path in (old, new))
     findings = differences(before, after)

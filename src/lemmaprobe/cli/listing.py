@@ -3,7 +3,7 @@
 import typer
 
 from lemmaprobe.cli import options
-from lemmaprobe.report.text import one_line
+from lemmaprobe.formatting import one_line
 
 _WIDEST_COLUMN = 60
 

@@ -25,6 +25,7 @@ def pin(
 
     from rich.console import Console
 
+    from lemmaprobe.formatting import one_line, plural
     from lemmaprobe.regression import pinning
     from lemmaprobe.regression.baseline import DEFAULT_PATH
     from lemmaprobe.regression.differences import Snapshot, differences
@@ -32,7 +33,6 @@ def pin(
     from lemmaprobe.regression.ties import missing_labels, unclaimed
     from lemmaprobe.report import write_reports
     from lemmaprobe.report.terminal import print_findings, print_summary
-    from lemmaprobe.report.text import one_line, plural
     from lemmaprobe.running.loader import select
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.store import remember_pin
@@ -73,7 +73,7 @@ def pin(
 
 
 def _refuse(reason: str, baseline: Path) -> None:
-    from lemmaprobe.report.text import one_line
+    from lemmaprobe.formatting import one_line
 
     typer.echo(one_line(f"Nothing was pinned in {baseline}: {reason}."))
     raise typer.Exit(1)

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.formatting import one_line
 from lemmaprobe.report import FILE_NAMES, RESULTS_NAME, Format, read_results, write_report
-from lemmaprobe.report.text import one_line
 
 _FORMAT_BY_SUFFIX = {Path(name).suffix: format for format, name in FILE_NAMES.items()}
 

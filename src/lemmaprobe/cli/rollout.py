@@ -69,7 +69,7 @@ def rollout(
     if decimal not in (None, ".", ","):
         raise UsageError(f"--decimal takes '.' or ',', not {decimal!r}")
 
-    from lemmaprobe.report.text import one_line
+    from lemmaprobe.formatting import one_line
     from lemmaprobe.rollout.experiment import run_experiment
     from lemmaprobe.rollout.mackey_glass import mackey_glass
     from lemmaprobe.rollout.output import prepare_folder, summary, write_results

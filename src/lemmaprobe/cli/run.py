@@ -42,10 +42,10 @@ def run(
 
     from rich.console import Console
 
+    from lemmaprobe.formatting import one_line
     from lemmaprobe.regression import Reference
     from lemmaprobe.report import write_reports
     from lemmaprobe.report.terminal import print_summary
-    from lemmaprobe.report.text import one_line
     from lemmaprobe.running.loader import select
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.summary import prepare_output

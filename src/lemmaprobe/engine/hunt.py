@@ -122,12 +122,13 @@ class Hunt:
         for trial in lab.best(overshoot, 8):
             past = max(map(overshoot, trial.readings)) > 0
             lab.resolve(trial, resolution, trial.work + self._work / (12 if past else 60))
-        limit = lab.work + self._work
+        reserve = lab.budget.reserve
+        limit = lab.work + reserve
         open_ones = [trial for trial in self.surveyed if unresolved_share([trial], resolution)]
         for trial in sorted(open_ones, key=lambda t: (draws_to_decide(t, resolution) * t.cost, t.cost)):
             if lab.work > limit or unresolved_share(filter(lab.live, self.surveyed), resolution) <= 0.08:
                 return
-            lab.resolve(trial, resolution, self._work / 8, hopeless=self._work / 50)
+            lab.resolve(trial, resolution, reserve / 8, hopeless=reserve / 50)
 
     def _refine(self) -> Iterator[bool]:
         """Best first: the next draws go to the instance whose violation could be largest."""
@@ -153,7 +154,7 @@ class Hunt:
 
     def _audit(self) -> None:
         """A few hundred draws miss rare events and heavy tails. Look deeper where they are likeliest."""
-        lab, work = self.lab, self._work
+        lab, work, reserve = self.lab, self._work, self.lab.budget.reserve
 
         def tail(reading: Reading) -> float:
             return reading.tail_index + reading.power_law if reading.tail_index else -math.inf
@@ -172,9 +173,9 @@ class Hunt:
             lab.resolve(trial, self._resolution, trial.work + work / 10)
         # Either finding makes the claim inconclusive, so each gets a full chance to clear, until one stays.
         for finding in (past_bound, heavy_tailed):
-            limit = lab.work + work
+            limit = lab.work + reserve
             for trial in list(lab.trials.values()):
-                allowance = max(trial.work, work / 10) + work / 10
+                allowance = max(trial.work, reserve / 10) + reserve / 10
                 while finding(trial, self._resolution) and trial.violation is None and lab.work < limit:
                     if not lab.grow(trial, math.inf, allowance):
                         limit = 0 if lab.live(trial) else limit

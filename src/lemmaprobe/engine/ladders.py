@@ -189,7 +189,11 @@ class Ladder:
         lab, tested = self._lab, self._tested_rungs()
         fields = {rung: self._contenders(rung, tested) for rung in sorted(self._champions)}
         sizes = [self._path.sizes[rung] for rung in fields]
-        precision, allowance, limit = _FIRST_PRECISION, self._work / 16, lab.work + 2.5 * lab.budget.work
+        precision, allowance, limit = (
+            _FIRST_PRECISION,
+            self._work / 16,
+            lab.work + (2 if self._path.declared else 0.5) * lab.budget.reserve,
+        )
         while True:
             before = lab.work
             for rung in tested:
@@ -212,7 +216,7 @@ class Ladder:
                 verdict = Growth("undecided", note, verdict.exponent, settled=False)
             if verdict.settled or last:
                 return verdict
-            precision, allowance = precision / 2, min(4 * allowance, lab.budget.work)
+            precision, allowance = precision / 2, min(4 * allowance, lab.budget.reserve)
 
     def _sharpen(self, trial: Trial, precision: float, allowance: float) -> None:
         while True:

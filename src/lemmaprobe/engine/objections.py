@@ -1,6 +1,5 @@
 """The reasons why a claim that was not refuted may still not be called supported."""
 
-import json
 import math
 from collections.abc import Iterator
 
@@ -8,13 +7,13 @@ from lemmaprobe.engine.hunt import Hunt
 from lemmaprobe.engine.ladders import Ascent
 from lemmaprobe.engine.standing import heavy_tailed, past_bound, standing, unresolved_share
 from lemmaprobe.engine.trials import Trial
+from lemmaprobe.formatting import format_values
 
 _MORE = "A larger --budget may decide it"
 
 
 def _where(trial: Trial) -> str:
-    text = ", ".join(f"{name}={json.dumps(x, ensure_ascii=False)}" for name, x in trial.point.values.items())
-    return f" at {text[:200]}" if text else ""
+    return f" at {format_values(trial.point.values, digits=4)}" if trial.point.values else ""
 
 
 def _too_few(hunt: Hunt) -> Iterator[str]:

@@ -17,6 +17,7 @@ from lemmaprobe.engine.refutation import Witness
 from lemmaprobe.engine.standing import standing, tightness
 from lemmaprobe.engine.trials import FEWEST_DRAWS, SEARCH_LEVEL, Broken, Trial, guarded
 from lemmaprobe.errors import ClaimError
+from lemmaprobe.formatting import plural
 from lemmaprobe.results import GRADES, ClaimResult, Evidence
 from lemmaprobe.settings import Settings
 
@@ -176,7 +177,7 @@ def _support(lab: Lab, ascents: list[Ascent]) -> Fields:
     fewest = min((trial.draws for trial, _, reading in resolved if reading.sampled), default=0)
     rarest = min(math.log(1 / SEARCH_LEVEL) / fewest, 1.0) if evidence == "asymptotic" and fewest else None
 
-    message = f"No violation in {len(lab.trials)} instance{'s' * (len(lab.trials) != 1)}"
+    message = f"No violation in {plural(len(lab.trials), 'instance')}"
     if ascents:
         message += ", and the ratio stays bounded along each limit"
     if seen is not None and evidence != "exact":

@@ -8,10 +8,11 @@ from typing import Any
 import pytest
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.formatting import one_line
 from lemmaprobe.pytest_plugin.controller import BAD_INPUT
 from lemmaprobe.pytest_plugin.messages import Checked, Plan, encode
 from lemmaprobe.pytest_plugin.options import output_folder, read_job
-from lemmaprobe.report.text import describe_failure, describe_finding, one_line
+from lemmaprobe.report.text import describe_failure, describe_finding
 from lemmaprobe.running import folders
 from lemmaprobe.running.importer import start_afresh
 from lemmaprobe.running.loader import LoadedClaim, Selection, claims_of, distinct, known_beside, load_module

@@ -17,8 +17,8 @@ class Controller:
         self._had_bad_input = False
         self._summary: list[str] = []
         if check_options:
+            from lemmaprobe.formatting import one_line
             from lemmaprobe.pytest_plugin.options import read_job
-            from lemmaprobe.report.text import one_line
 
             try:
                 read_job(config)
@@ -54,10 +54,11 @@ class Controller:
 
     def _write_reports(self, plan: str) -> bool:
         """Returns whether the run as a whole has regressed, which no item shows."""
+        from lemmaprobe.formatting import one_line
         from lemmaprobe.pytest_plugin.messages import Checked, Plan, decode
         from lemmaprobe.pytest_plugin.options import output_folder, read_job
         from lemmaprobe.report import write_reports
-        from lemmaprobe.report.text import describe_blame, describe_finding, one_line
+        from lemmaprobe.report.text import describe_blame, describe_finding
         from lemmaprobe.running.folders import display_name
         from lemmaprobe.running.summary import summarize
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from lemmaprobe.formatting import format_ratio
 from lemmaprobe.regression.baseline import Baseline, Comparison, Entry, Probe, Span, read_baseline, read_json
 from lemmaprobe.regression.changes import Change, compare, compare_lists
 from lemmaprobe.regression.findings import (
@@ -17,7 +18,6 @@ from lemmaprobe.regression.findings import (
 )
 from lemmaprobe.regression.sides import bounds, store
 from lemmaprobe.report import read_results
-from lemmaprobe.report.text import format_ratio
 from lemmaprobe.results import Case, ClaimResult, Finding, Instance, Interval, Results
 
 Reading = tuple[Instance, object, Comparison]  # one scalar comparison, and its place in what was returned

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from lemmaprobe.formatting import format_values
 from lemmaprobe.regression.changes import Change
 from lemmaprobe.regression.wording import difference, same_words
-from lemmaprobe.report.text import format_values
 from lemmaprobe.results import Finding, Instance, Verdict
 from lemmaprobe.settings import Settings
 

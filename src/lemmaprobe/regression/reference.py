@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
+from lemmaprobe.formatting import plural
 from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline, Entry, read_baseline
 from lemmaprobe.regression.findings import docstring_findings, instance_findings, verdict_findings
 from lemmaprobe.regression.places import pin_command, vanished
-from lemmaprobe.report.text import plural
 from lemmaprobe.results import ClaimResult, Finding, Results
 from lemmaprobe.running.folders import display_name
 from lemmaprobe.settings import Settings

@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
+from lemmaprobe.formatting import format_number, format_ratio, plural
 from lemmaprobe.regression.baseline import Baseline
 from lemmaprobe.report.markdown import table
-from lemmaprobe.report.text import format_number, format_ratio, plural
 
 
 def is_replaceable(summary: Path, baseline_name: str) -> bool:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from lemmaprobe.formatting import plural
 from lemmaprobe.regression.baseline import Entry
 from lemmaprobe.regression.findings import paper_change
 from lemmaprobe.regression.paper import Paper
 from lemmaprobe.regression.places import pin_command
-from lemmaprobe.report.text import plural
 from lemmaprobe.results import Finding
 
 if TYPE_CHECKING:

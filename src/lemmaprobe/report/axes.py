@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from lemmaprobe.report.text import format_number
+from lemmaprobe.formatting import format_number
 
 _LARGEST = 1e300  # values are clipped here, so that a range never overflows
 _MOST_TICKS = 5

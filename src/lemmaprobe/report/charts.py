@@ -6,10 +6,11 @@ A report holds several hundred, which Matplotlib would take tens of seconds to d
 import math
 from typing import NamedTuple
 
+from lemmaprobe.formatting import plural
 from lemmaprobe.report.axes import Axis
 from lemmaprobe.report.outline import hides_constant, is_equality
 from lemmaprobe.report.palette import SERIES
-from lemmaprobe.report.text import describe_trend, plural
+from lemmaprobe.report.text import describe_trend
 from lemmaprobe.results import ClaimResult, Curve, Interval, Limit, Series
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 292, 8, 148  # the plotting area, within a view of 300 by 182

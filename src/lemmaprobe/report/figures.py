@@ -19,8 +19,8 @@ from cycler import cycler
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from lemmaprobe.formatting import one_line
 from lemmaprobe.report.palette import GRID, INK, MUTED, SERIES
-from lemmaprobe.report.text import one_line
 
 _STYLE: dict[str, Any] = {
     "axes.edgecolor": MUTED,

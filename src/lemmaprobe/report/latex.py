@@ -4,8 +4,8 @@ import re
 
 from pylatexenc.latexencode import unicode_to_latex
 
+from lemmaprobe.formatting import format_ratio, one_line
 from lemmaprobe.report.outline import SOURCES, Outline, Statement, hides_constant, is_equality
-from lemmaprobe.report.text import format_ratio, one_line
 from lemmaprobe.results import ClaimResult, Results
 
 _LINES_PER_TABLE = 34  # a tabular cannot break across pages

@@ -4,16 +4,10 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
+from lemmaprobe.formatting import format_number, format_share, format_values, printable
 from lemmaprobe.report import outline as wording
 from lemmaprobe.report.outline import Outline, change_text, ratio_text, standing_of
-from lemmaprobe.report.text import (
-    describe_blame,
-    describe_failure,
-    format_number,
-    format_share,
-    format_values,
-    printable,
-)
+from lemmaprobe.report.text import describe_blame, describe_failure
 from lemmaprobe.results import Finding, Results
 
 # Inline markup, the start of a bare link, and the start of a list or a rule.

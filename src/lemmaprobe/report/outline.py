@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lemmaprobe.report.text import format_number, format_ratio, plural
+from lemmaprobe.formatting import format_number, format_ratio, plural
 from lemmaprobe.results import ClaimResult, Finding, Results
 
 CAVEAT = (

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from lemmaprobe.report.text import format_interval, format_number, format_values, plural, printable
+from lemmaprobe.formatting import format_interval, format_number, format_values, plural, printable
 
 
 def _visible(value: Any) -> Any:

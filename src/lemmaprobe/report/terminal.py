@@ -5,8 +5,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from lemmaprobe.formatting import one_line
 from lemmaprobe.report.outline import UNFINISHED, Outline, Standing, ratio_text, standing_of
-from lemmaprobe.report.text import describe_blame, describe_failure, describe_finding, one_line
+from lemmaprobe.report.text import describe_blame, describe_failure, describe_finding
 from lemmaprobe.results import Finding, Results
 
 _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "neutral": "dim"}

@@ -1,15 +1,23 @@
-"""Plain text shared by the terminal, pytest and the pages."""
+"""Results in words, shared by the terminal, pytest and the pages."""
 
 import shlex
 import textwrap
-import unicodedata
-from collections.abc import Mapping
 from typing import Any
 
-from lemmaprobe.results import Blame, Case, ClaimResult, Finding, Interval, Limit
+from lemmaprobe.formatting import (
+    digits_to_tell_apart,
+    format_interval,
+    format_number,
+    format_ratio,
+    format_share,
+    format_values,
+    one_line,
+    plural,
+    printable,
+)
+from lemmaprobe.results import Blame, Case, ClaimResult, Finding, Limit
 from lemmaprobe.settings import Settings
 
-_LONGEST_LIST = 32
 _RELATIONS = {
     "<=": "left ≤ right",
     ">=": "left ≤ right (the claim's ≥, read backwards)",
@@ -18,86 +26,6 @@ _RELATIONS = {
     "lesssim": "left ≲ right",
     "holds": "a condition",
 }
-
-
-def printable(text: str) -> str:
-    """The text with its control characters, other than line feeds, written as escapes."""
-    if text.isprintable():
-        return text
-    return "".join(
-        c if c.isprintable() or c == "\n" or unicodedata.category(c) == "Zs" else ascii(c)[1:-1] for c in text
-    )
-
-
-def one_line(text: str) -> str:
-    return printable(text).replace("\n", r"\n")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def format_number(value: float | None, digits: int = 3) -> str:
-    if value is None:
-        return "–"
-    if 10**digits <= abs(value) < 1e6:
-        return f"{value:.0f}"
-    mantissa, _, exponent = f"{value or 0:.{digits}g}".partition("e")
-    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
-
-
-def _digits_to_tell_apart(a: float | None, b: float | None, least: int) -> int:
-    if a is None or b is None:
-        return least
-    return next((n for n in range(least, 18) if format_number(a, n) != format_number(b, n)), least)
-
-
-def format_interval(interval: Interval | None, digits: int = 3) -> str:
-    """`estimate [low, high]`, or the estimate alone where the ends print the same."""
-    if interval is None:
-        return "–"
-    estimate = format_number(interval.estimate, digits)
-    low = "-∞" if interval.low is None else format_number(interval.low, digits)
-    high = "∞" if interval.high is None else format_number(interval.high, digits)
-    return estimate if low == estimate == high else f"{estimate} [{low}, {high}]"
-
-
-def format_ratio(ratio: Interval | None) -> str:
-    """Like `format_interval`, but a ratio that is surely above 1 never prints as 1."""
-    if ratio is not None and ratio.low is not None and ratio.low > 1:
-        return format_interval(ratio, _digits_to_tell_apart(ratio.low, 1, least=3))
-    return format_interval(ratio)
-
-
-def format_share(share: float) -> str:
-    return format_number(100 * share, 2) + "%"
-
-
-def format_values(values: Mapping[str, Any], digits: int | None = None) -> str:
-    """Canonical JSON as `d=2, noise=Cut(b=1.5)`. Floats are in full unless `digits` is given."""
-    return ", ".join(f"{one_line(name)}={_format_value(value, digits)}" for name, value in values.items())
-
-
-def _format_value(value: Any, digits: int | None) -> str:
-    match value:
-        case {"type": "Fraction", "value": str(fraction)} if len(value) == 2:
-            return one_line(fraction)
-        case {"type": str(name)}:
-            fields = {field: item for field, item in value.items() if field != "type"}
-            return f"{one_line(name)}({format_values(fields, digits)})"
-        case dict():
-            return "{" + format_values(value, digits) + "}"
-        case list() | tuple():
-            items = [_format_value(item, digits) for item in value[:_LONGEST_LIST]]
-            if len(value) > _LONGEST_LIST:
-                items.append(f"… {len(value) - _LONGEST_LIST} more")
-            return "[" + ", ".join(items) + "]"
-        case "inf" | "-inf" | "nan":
-            return value
-        case float() if digits is not None:
-            return format_number(value, _digits_to_tell_apart(abs(value), 1, least=digits))
-        case _:
-            return repr(value)
 
 
 def reproduce_command(claim: ClaimResult, settings: Settings) -> str:
@@ -126,7 +54,7 @@ def describe_sides(case: Case) -> list[tuple[str, str]]:
     left, right = case.left, case.right
     gap = None not in (left.low, right.high) and left.low > right.high  # type: ignore[operator]
     apart = gap or (case.relation == "equal" and not case.draws)
-    digits = _digits_to_tell_apart(left.estimate, right.estimate, least=4) if apart else 4
+    digits = digits_to_tell_apart(left.estimate, right.estimate, least=4) if apart else 4
     lines = [
         ("compared", place),
         ("left side", format_interval(left, digits)),

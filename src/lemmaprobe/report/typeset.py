@@ -9,8 +9,8 @@ from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup, escape
 
+from lemmaprobe.formatting import printable
 from lemmaprobe.report.spacing import breakable_pieces, follow_tex
-from lemmaprobe.report.text import printable
 
 LONGEST_FORMULA = 4000
 
