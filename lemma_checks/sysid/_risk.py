@@ -65,8 +65,8 @@ def along_d(*dimensions: int) -> dict[Any, Any]:
 
 
 LONGER = {"m_factor": [1, 3, 9, 27], "T_factor": [1, 4, 16, 64]}
-MANY_LIMITS = along_d(16, 32, 64, 128) | LONGER
-STABLE_LIMITS = along_d(8, 16, 32, 64) | LONGER | {"T_factor": [4, 32, 256, 2048]}
+MANY_LIMITS = along_d(2, 8, 32, 128) | LONGER
+STABLE_LIMITS = along_d(1, 4, 16, 64) | LONGER | {"T_factor": [4, 32, 256, 2048]}
 
 # Bounds on the operator norm need d ≥ 8.
 MANY_FROM_8 = MANY | {"d": integers(8, 32)}

@@ -13,9 +13,9 @@ from ._onset import gaussian_onset, plot_onset
 from ._risk import ONE_STEP, frobenius_risk, wishart_inflation
 from ._setting import MANY, STABLE, Experiment, integers, many, stable
 
-# Small q is reached through large m.
+# Small q is reached through large m and T.
 SMALL_Q: dict[str, Any] = {
-    "limits": {"m_factor": [16, 64, 256, 1024]},
+    "limits": {"m_factor": [16, 64, 256, 1024], "T_factor": [64, 256], "d": [16, 32]},
     "uses": ["thm-3.1"],
     "source": "derived",
 }
@@ -30,7 +30,7 @@ def near_rate(e: Experiment, q: float) -> Comparison:
     return frobenius_risk(e) <= (1 + q) ** 2 * e.lds.frobenius_rate(e.m, e.T)
 
 
-@claim("eq-3.3", given=MANY, **SMALL_Q)
+@claim("eq-3.3", given=MANY | {"d": integers(1, 8)}, **SMALL_Q)
 def rate_many(**instance: Any) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for any $A$, $q > 0$ and $m \ge \max(16d, \nu^6 d^3/q^2)$:
     $E\|\hat\Delta\|_F^2 \le (1 + q)^2 \gamma_F$. The constant $1$ before $\nu^6 d^3/q^2$ is our choice. That
@@ -41,7 +41,7 @@ def rate_many(**instance: Any) -> Comparison:
     return near_rate(e, least_q(e))
 
 
-@claim("eq-3.3/stable", given=STABLE, **SMALL_Q)
+@claim("eq-3.3/stable", given=STABLE | {"T_factor": integers(1, 32)}, **SMALL_Q)
 def rate_stable(**instance: Any) -> Comparison:
     r"""Under Assumptions 2.2 to 2.4, for stable $A$, $q > 0$, $T \ge \kappa$, $mT \ge 16d \max(\kappa, J^2)$
     and $mT \ge \nu^6 J^2 d^3/q^2$: $E\|\hat\Delta\|_F^2 \le (1 + q)^2 \gamma_F$. The constants are our

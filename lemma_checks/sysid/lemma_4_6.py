@@ -49,7 +49,7 @@ def moments_many(r: float, **instance: Any) -> Comparison:
 @claim(
     "lemma-4.6/stable",
     given=STABLE | ORDERS,
-    limits=STABLE_LIMITS | {"r": [1, 2, 4, 8]},
+    limits=STABLE_LIMITS | along_d(2, 8, 32, 128) | {"r": [1, 2, 4, 8]},
     uses=USES,
     source="derived",
 )
