@@ -56,6 +56,10 @@ PLANTED = {
         lambda x, y: exact(1e-4 - (x - 3.3) ** 2 - (y - 7.7) ** 2) <= 0,
         dict.fromkeys("xy", st.floats(0, 10)),
     ),
+    "along-a-curved-ridge": (
+        lambda x, y: exact(1.001 - 100 * (y - x * x) ** 2 - (1.13 - x) ** 2) <= 1,
+        {"x": st.floats(-2, 2), "y": st.floats(-1, 3)},
+    ),
     "behind-a-tight-comparison": (
         lambda x: [exact(x) <= x, exact(1.0001 - abs(x - 0.123456)) <= 1],
         {"x": UNIT},

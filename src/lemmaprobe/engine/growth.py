@@ -87,7 +87,7 @@ def assess(sizes: list[float], ratios: list[float], errors: list[float], final: 
             )
             if wider.trend != "undecided" and not contradicted:
                 growth = wider
-    gentle = np.median(near.local_exponent) < 0.12
+        gentle = np.median(near.local_exponent) < 0.12
     if growth.trend == "unbounded" and gentle and ratios[-1] < max(ratios) - 2 * max(errors):
         return Growth("undecided", "it rises again, but has not passed its earlier height", growth.exponent)
     return growth

@@ -9,6 +9,7 @@ from lemmaprobe.engine.climbing import Climb, absolute_gap, aim_at, peaks, place
 from lemmaprobe.engine.lab import Lab, draws_to_decide
 from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.refutation import Refuter, Witness
+from lemmaprobe.engine.simplex import follow_ridge
 from lemmaprobe.engine.standing import heavy_tailed, past_bound, tightness, unresolved_share
 from lemmaprobe.engine.survey import survey, sweep
 from lemmaprobe.engine.trials import Trial
@@ -109,6 +110,8 @@ class Hunt:
                 rising += [(climb, aim)] if climb.top is not start else []
             climbs = rising
             yield False
+        for climb, aim in sorted(climbs, key=lambda pair: -pair[1](pair[0].top).value)[:2]:
+            follow_ridge(lab, climb.top, aim, self._instances() / 5)
         self._screened([trial for trial in lab.trials.values() if trial.sampler][len(trials) :][-40:])
 
     def _resolve_open(self) -> None:

@@ -48,22 +48,24 @@ class Refuter:
 
     def __init__(self, lab: Lab) -> None:
         self._lab, self._tests, self._work_left = lab, 0, 2 * lab.budget.work
-        self._tested: set[str] = set()
+        self._tested: dict[str, int] = {}  # with the draws of its last look, since a later one may differ
         self.doubts: list[tuple[Trial, str]] = []  # clearly past the bound, and why that refutes nothing
 
     def pursue(self, clear_only: bool = False) -> Witness | None:
         """Test the suspects that the search has found so far, the clearest first."""
         for trial in self._lab.best(suspicion, len(self._lab.trials)):
             index = max(range(len(trial.readings)), key=lambda i: suspicion(trial.readings[i]))
-            if trial.point.key in self._tested or (clear_only and not trial.readings[index].violated):
+            if self._tested.get(trial.point.key) == trial.draws or (
+                clear_only and not trial.readings[index].violated
+            ):
                 continue
             if witness := self.confirm(trial, index):
                 return witness
+            self._tested[trial.point.key] = trial.draws
         return None
 
     def confirm(self, suspect: Trial, index: int) -> Witness | None:
         lab, seen = self._lab, suspect.readings[index]
-        self._tested.add(suspect.point.key)
         if not seen.sampled:
             return Witness(suspect, index, "exact") if seen.violated else None
         if self._tests >= _MOST_TESTS or self._work_left <= 0:

@@ -78,8 +78,11 @@ class Shapes:
     def decaying(self) -> Mask:
         """Fast enough to have a finite sum. No root of a logarithm reaches a rate of 0.45 beyond size 2."""
         late = (self._late_power >= 1.15) | (self._late_rate >= 0.45)
-        overall = (self._power >= 1.15) | ((self._rate >= 0.45) & (self._logs[0] > 0.6))
-        steadily = (self._third <= np.maximum(self._first, 0) / 1.5) & (self._late_rate > -0.3)
+        # log log has power 1, but only a long limit could show it; a slow plateau is far more common.
+        overall = (self._power >= (1.15 if self.top_size >= 1e4 else 0.85)) | (
+            (self._rate >= 0.45) & (self._logs[0] > 0.6)
+        )
+        steadily = (self._third <= np.maximum(self._first, 0) / 1.25) & (self._late_rate > -0.3)
         return late | (overall & steadily) | (self._ratios[:, -1] <= 0)
 
     @property
