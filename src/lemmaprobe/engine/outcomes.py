@@ -111,7 +111,9 @@ def supported(lab: Lab, ascents: list[Ascent]) -> Fields:
     bounds = [reading for _, _, reading in resolved if reading.relation != "lesssim"]
     highs = [r.still_high if r.still else r.high for r in bounds]
     seen = max(*highs, 0.0 if any(r.sampled for r in bounds) else 1e-12) if bounds else None
-    fewest = min((trial.draws for trial, _, reading in resolved if reading.sampled), default=0)
+    decisive = [trial for trial, _, reading in resolved if reading.relation != "lesssim"]
+    decisive += [trial for ascent in ascents for trial, _ in ascent.tops]
+    fewest = min((trial.draws for trial in decisive if trial.draws), default=0)
     rarest = min(math.log(1 / SEARCH_LEVEL) / fewest, 1.0) if evidence == "asymptotic" and fewest else None
 
     message = f"No violation in {plural(len(lab.trials), 'instance')}"

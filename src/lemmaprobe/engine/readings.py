@@ -128,7 +128,13 @@ def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:
         shares = _forgive_rounding(comparison, entries, shares)
 
     shape, bites = shares.mid.shape, ~entries.vacuous
-    ranking = shares.low if np.any(shares.low > 0) else np.where(bites, shares.mid, -np.inf)
+    # Within a declared error the estimate is noise, and the lower end says more.
+    by_lower_end = np.any(shares.low > 0) or (
+        comparison.declares_error and not comparison.averages and relation != "lesssim"
+    )
+    ranking = np.where(
+        bites & (entries.scale > 0) | (shares.low > 0), shares.low if by_lower_end else shares.mid, -np.inf
+    )
     entry = np.unravel_index(np.argmax(ranking), shape)
 
     def at_entry(values: Array) -> float:
@@ -138,7 +144,7 @@ def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:
     estimates = [look.estimates[average] for average in comparison.averages]
     return Reading(
         relation,
-        low=float(shares.low.max()),
+        low=at_entry(shares.low) if not comparison.averages else float(shares.low.max()),
         score=at_entry(shares.mid),
         high=_largest(shares.high, bites & ~still),
         error=min(at_entry(error), 1e300),

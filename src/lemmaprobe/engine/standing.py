@@ -64,5 +64,7 @@ def tightness(reading: Reading) -> float:
         return -min(reading.error, 1e6) * reading.magnification - 1e6 * reading.still
     if reading.relation == "lesssim":
         return reading.score - 2 * min(reading.error, 1e6 * abs(reading.score))
+    if not reading.sampled:
+        return min(reading.score, reading.low) if reading.scale else -1e3
     blind = reading.still and reading.still_high > 0
     return (reading.score - 2 * min(reading.error, 1e6)) * reading.magnification - 1e6 * blind

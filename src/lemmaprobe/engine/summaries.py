@@ -7,6 +7,7 @@ import numpy as np
 from lemmaprobe.engine.climbing import absolute_gap, aim_at, peaks, ratio, relative_gap
 from lemmaprobe.engine.lab import Lab
 from lemmaprobe.engine.standing import overall, tightness
+from lemmaprobe.engine.trials import FEWEST_DRAWS
 from lemmaprobe.results import Counts, Instance, Interval
 
 MOST_POINTS = 80
@@ -45,7 +46,11 @@ def spread(points: list[Interval]) -> list[Interval]:
 
 
 def ratio_points(lab: Lab) -> list[Interval]:
-    readings = (max(trial.readings, key=tightness) for trial in lab.trials.values())
+    readings = (
+        max(trial.readings, key=tightness)
+        for trial in lab.trials.values()
+        if not 0 < trial.draws < FEWEST_DRAWS
+    )
     return spread(
         [r.ratio.stored() for r in readings if r.ratio and np.isfinite(r.ratio.mid) and not r.vacuous]
     )
