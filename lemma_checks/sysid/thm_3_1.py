@@ -20,7 +20,7 @@ from ._wishart import runs
 USES = ["eq-4.3", "eq-4.5", "eq-4.7", "lemma-4.3", "lemma-4.6"]
 SMALL_Q = {"q": log_uniform(0.001, 0.1)}  # for larger q the left side is 0
 SCALAR_WALK = {"system": System("random-walk"), "d": 1, "T_factor": 16, "q": 0.1}  # needs a large constant
-MANY_LENGTHS, STABLE_LENGTHS = [1, 3, 9, 27], [4, 32, 256, 2048]
+MANY_LENGTHS, STABLE_LENGTHS = [1, 8, 64, 512], [4, 32, 256, 2048]
 
 
 def limits(lengths: list[int], **held: float) -> dict[Any, Any]:
