@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from lemmaprobe import exact, lesssim, mean, probability
+from lemmaprobe import exact, lesssim, mean, moment, probability
 from lemmaprobe.engine.growth import assess
 
 DOUBLING, LONG, SHORT = [2**k for k in range(1, 9)], [4**k for k in range(1, 7)], [16, 32, 64, 128]
@@ -103,13 +103,37 @@ def test_a_joint_path_may_name_parameters_without_a_strategy(check):
     assert check(lambda d, m: lesssim(exact(m), d), limits=limits).exponent == pytest.approx(1)
 
 
-def test_a_parameter_that_the_constant_may_depend_on_is_held(check):
-    def body(d, K):
-        return lesssim(exact(K * math.exp(-((math.log(d / K) if d > K else 0) ** 2)) if d >= K else 0.0), 1)
+@pytest.mark.parametrize(
+    ("side", "depends_on", "verdict"),
+    [
+        (lambda d, a: d * a**d, [], "unbounded"),
+        (lambda d, a: d * a**d, ["a"], "supported"),
+        (lambda d, a: a * d**0.25, ["a"], "unbounded"),
+        (lambda d, a: d ** (a - 0.7), ["a"], "inconclusive"),
+    ],
+)
+def test_a_parameter_that_the_constant_may_depend_on_is_held(check, side, depends_on, verdict):
+    options = {"given": SMALL | {"a": st.floats(0, 1, exclude_max=True)}, "limits": {"d": LONG}}
+    result = check(lambda d, a: lesssim(exact(side(d, a)), 1), **options, constant_depends_on=depends_on)
+    assert result.verdict == verdict
 
-    options = {"given": SMALL | {"K": st.integers(1, 10**6)}, "limits": {"d": SHORT}}
-    assert check(body, **options).verdict == "unbounded"
-    assert check(body, **options, constant_depends_on=["K"]).verdict == "supported"
+
+def test_a_ratio_that_runs_away_where_there_is_no_limit_is_not_supported(check):
+    given = SMALL | {"delta": st.floats(0, 0.5, exclude_min=True)}
+    result = check(lambda d, delta: lesssim(exact(math.sqrt(-math.log(delta))), 1), given, limits={"d": LONG})
+    assert result.verdict == "inconclusive"
+    assert "range of delta" in result.message
+
+
+def test_a_moment_beyond_the_sample_is_no_plateau(check):
+    def body(r):
+        return lesssim(moment(lambda rng, n: rng.exponential(1, n), r), math.sqrt(r))
+
+    assert check(body, limits={"r": [4, 16, 64, 256]}).verdict == "inconclusive"
+
+
+def test_growth_behind_a_falling_term():
+    assert trend(lambda d: d**0.25 / math.log(d), LONG[:5]) == "unbounded"
 
 
 def test_no_constant_mends_a_right_side_of_zero(check):

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from lemmaprobe import equal, exact, holds, mean, moment, psd_leq
-from lemmaprobe.engine.rounding import directed_modes
+from lemmaprobe import equal, exact, holds, mean, moment, probability, psd_leq
+from lemmaprobe.engine.processor import directed_modes
 
 UNIT = {"x": st.floats(0, 1, exclude_min=True)}
 TINY = [{"x": x} for x in (5e-324, 1e-17)]
@@ -61,11 +61,33 @@ def test_matrix_identities_survive_their_rounding(check, body):
     assert check(lambda d, variant: body(rotation(d, variant)), given).verdict == "supported"
 
 
-def test_rounding_that_grows_with_an_integer_is_no_counterexample(check):
-    assert (
-        check(lambda n: exact((1 + 1 / n) ** n) <= math.e, {"n": st.integers(1, 10**15)}).verdict
-        == "supported"
-    )
+def stirling_remainder(n):
+    return math.lgamma(n + 1) - n * math.log(n) + n - math.log(2 * math.pi * n) / 2
+
+
+LARGE = {
+    "compound-interest": (lambda n: exact((1 + 1 / n) ** n) <= math.e, 10**15),
+    "stirling": (lambda n: exact(stirling_remainder(n)) <= 1 / (12 * n), 10**4),
+    "logarithms": (lambda n: exact(math.log(n + 1) - math.log(n)) <= 1 / n, 10**9),
+    "roots": (lambda n: exact(math.sqrt(n + 1) - math.sqrt(n)) <= 0.5 / math.sqrt(n), 10**15),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_cancellation_at_large_arguments_is_no_counterexample(check, name):
+    body, largest = LARGE[name]
+    assert check(body, {"n": st.integers(1, largest)}).verdict == "supported"
+
+
+def test_a_violation_at_a_tie_is_not_taken_for_rounding(check):
+    def computed(n):
+        return exact(sum(math.comb(n, k) for k in range(n + 1) if k / n >= 0.8) / 2**n) <= 0.18
+
+    def sampled(n):
+        return probability(lambda rng, count: rng.binomial(n, 0.5, count) / n >= 0.8) <= 0.16
+
+    assert check(computed, {"n": st.integers(5, 60)}).witness == {"n": 5}
+    assert check(sampled, {"n": st.integers(5, 60)}).witness == {"n": 5}
 
 
 def test_a_mean_of_rounding_errors_refutes_nothing(check):

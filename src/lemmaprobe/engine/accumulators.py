@@ -24,6 +24,7 @@ class Estimate:
     constant: NDArray[np.bool_]  # the draws never varied
     tail_index: float = 0.0
     power_law: bool = False
+    roughness: float = 0.0  # the relative error before any root is taken; large where few draws carry the sum
 
 
 class Counter:
@@ -177,4 +178,5 @@ class Moments:
             constant=constant.reshape(self._shape),
             tail_index=max((float(tail.hill.max()) for tail in tails), default=0.0),
             power_law=any(tail.power_law.any() for tail in tails),
+            roughness=float(np.max(np.sqrt(variance / n) / (np.abs(mean) + deviation + 1e-300))),
         )

@@ -56,7 +56,11 @@ def _judge(shapes: Shapes, final: bool) -> Growth:
         return Growth(
             "undecided", "it starts to rise at the last rung", exponent, settled=final or growing < 0.02
         )
-    creeping = shapes.rise > 4 and (growing > 0.5 or (shapes.top_size >= 1e4 and decaying < 0.01))
+    creeping = (
+        shapes.rise > 4
+        and np.median(shapes.local_exponent) > 0.002
+        and (growing > 0.5 or (shapes.top_size >= 1e4 and decaying < 0.01))
+    )
     # Unless it is flat, a logarithm's level increments must be ruled out, not just be the worse fit.
     levels = shapes.concave >= 0.997 or shapes.flat.mean() >= 0.5 or shapes.rise < 1
     if not creeping and levels and (calm >= 0.97 or (final and calm >= 0.7 and growing < 0.15)):
@@ -68,17 +72,24 @@ def _judge(shapes: Shapes, final: bool) -> Growth:
     return Growth("undecided", "its noise hides whether it levels off", exponent, settled=False)
 
 
-def assess(sizes: list[float], ratios: list[float], errors: list[float], final: bool) -> Growth:
-    """With `final`, no more draws will come, and a clear lean is enough."""
+def assess(
+    sizes: list[float], ratios: list[float], errors: list[float], final: bool, steady: bool = True
+) -> Growth:
+    """With `final`, no more draws will come, and a clear lean is enough.
+
+    `steady` says that the ratios are one case's own, and not the highest of several.
+    """
     found = windows(sizes)
     if not found:
         return Growth("undecided", f"the test needs {RUNGS} rungs that span a factor of 4 or more")
-    if not any(ratios[place] or errors[place] for place in found[0]):
-        return Growth("bounded", "its left side is 0")
+    if all(abs(ratios[place]) + 3 * errors[place] <= 1e-4 * max(ratios) for place in found[0][-2:]):
+        return Growth("bounded", "it vanishes")
     x, y = np.array(sizes) / min(sizes[0], 1.0), np.array(ratios)
-    noise = np.maximum(errors, 1e-9 * np.abs(y).max())
+    noise = np.maximum(errors, 1e-9 * np.abs(y[found[0]]).max())
     with np.errstate(all="ignore"):
         near, *far = (Shapes(x[w], y[w], noise[w]) for w in found)
+        if steady and near.turning_up.mean() >= 0.995 and ratios[-1] > 1.05 * ratios[found[0][-2]] > 0:
+            return Growth("unbounded", "its increments grow", near.exponent)
         growth = _judge(near, final)
         if growth.trend == "undecided" and far and (not growth.settled or near.convincing.mean() < 0.8):
             wider = _judge(far[0], final)

@@ -155,9 +155,7 @@ class Lab:
                 return 1.0 if reading.score == math.inf else -1.0
             return min(reading.score, 1e300) - record
 
-        return rounding_noise(
-            gap, trial.point, seen.sampled, seen.against_zero and seen.relation != "lesssim"
-        )
+        return rounding_noise(gap, trial.point, seen)
 
     def _excuse_rounding(self, trial: Trial) -> None:
         """A computed violation within its own rounding holds, unless the rounding swamps the sides."""
@@ -174,12 +172,13 @@ class Lab:
                 trial.readings[index] = replace(reading, low=0.0, score=0.0, high=0.0, gap=0.0)
 
     def _check_records(self, trial: Trial) -> None:
-        """Rounding beside 0 can make a ratio huge, which would hide the growth of the real ones."""
+        """Rounding at extreme arguments can make a ratio huge, and fake or hide growth."""
         for index, reading in enumerate(trial.readings):
             rung = as_key([trial.point.values[name] for name in trial.point.fixed]), index
             record = self._records.get(rung, 0.0)
             if reading.relation == "lesssim" and 1.05 * record < reading.score < math.inf:
-                if trial.point.delicate and self.rounding_error(trial, index, record) is not None:
+                risky = trial.point.delicate or (trial.point.magnitude >= 1e5 and not reading.sampled)
+                if risky and self.rounding_error(trial, index, record) is not None:
                     raise SetAside("its ratio is rounding error")
                 self._records[rung] = reading.score
 

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from lemmaprobe.engine.climbing import aim_at, ratio
 from lemmaprobe.engine.hunt import Hunt
+from lemmaprobe.engine.lab import Lab
 from lemmaprobe.engine.ladders import Ascent
 from lemmaprobe.engine.standing import heavy_tailed, past_bound, standing, unresolved_share
 from lemmaprobe.engine.trials import Trial
@@ -96,10 +98,29 @@ def _limits(ascents: list[Ascent]) -> Iterator[str]:
             yield f"The ratio along {limit.name} is undecided: {limit.note}. {remedy}."
 
 
+def _missing_limits(lab: Lab) -> Iterator[str]:
+    """A ratio that runs away toward an open end of a range, along which no limit was given."""
+    free = set(lab.claim.given) - set(lab.claim.constant_depends_on)
+    aim, trials = aim_at(ratio), list(lab.trials.values())
+    ordinary = max(
+        (aim(t).value + 3 * aim(t).error for t in trials if not t.point.delicate), default=math.inf
+    )
+    for trial in sorted(trials, key=lambda trial: -aim(trial).value):
+        names = sorted(free.intersection(trial.point.beside_zero_or_one(1e-11)))
+        held_aside = set(trial.point.beside_zero_or_one(1e-6)) - free
+        if names and not held_aside and aim(trial).value - 3 * aim(trial).error > 1.3 * ordinary > 0:
+            yield (
+                f"The ratio grows toward an end of the range of {' or '.join(names)}: it is "
+                f"{aim(trial).value:.3g}{_where(trial)}. "
+                "Give that parameter a limit, or name it in constant_depends_on."
+            )
+            return
+
+
 def objections(hunt: Hunt, ascents: list[Ascent]) -> list[str]:
     resolution = hunt.lab.budget.resolution
     found = [*_too_few(hunt)]
     if not found:
         found = [*_single_instances(hunt, resolution)] or [*_shares(hunt, resolution)]
-        found += _limits(ascents)
+        found += [*_limits(ascents), *_missing_limits(hunt.lab)]
     return list(dict.fromkeys(found))

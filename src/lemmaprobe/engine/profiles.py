@@ -46,7 +46,11 @@ class Profile:
 
     def _trusted(self, trial: Trial) -> bool:
         reading = trial.readings[self.comparison(trial)]
-        precise = reading.within(0.0) or reading.still or reading.error < 0.07 * abs(reading.score)
+        precise = (
+            reading.within(0.0)
+            or reading.still
+            or (reading.roughness < 0.12 and math.isfinite(reading.error))
+        )
         return precise and standing(reading, 0.0) == "resolved"
 
     def _afresh(self, trial: Trial) -> Trial:
@@ -117,7 +121,13 @@ class Profile:
     def _assess(self, trials: dict[int, Trial], search_error: float, final: bool) -> Growth:
         heights = [self._aim(trial) for trial in trials.values()]
         errors = [math.hypot(height.error, search_error * height.value) for height in heights]
-        return growth.assess(self._sizes(list(trials)), [height.value for height in heights], errors, final)
+        return growth.assess(
+            self._sizes(list(trials)),
+            [height.value for height in heights],
+            errors,
+            final,
+            steady=not search_error,
+        )
 
     def overtaken(self) -> bool:
         """Whether the last two rungs have one worst case, and that case by itself levels off."""

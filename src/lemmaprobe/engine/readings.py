@@ -51,6 +51,7 @@ class Reading:
     scale: float
     tail_index: float = 0.0
     power_law: bool = False
+    roughness: float = 0.0
 
     @property
     def violated(self) -> bool:
@@ -161,6 +162,7 @@ def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:
         scale=at_entry(entries.scale),
         tail_index=max((estimate.tail_index for estimate in estimates), default=0.0),
         power_law=any(estimate.power_law for estimate in estimates),
+        roughness=max((estimate.roughness for estimate in estimates), default=0.0),
     )
 
 

@@ -1,20 +1,19 @@
 """Whether a violation is an artefact of the floating-point arithmetic in a claim's own code.
 
 The claim is a black box, so it is run again: with the processor rounding up and down, at
-neighbouring floats, and further from a tiny argument. A real violation is calm under all three.
+neighbouring arguments, and further from a tiny argument. A real violation is calm under all three.
 """
 
-import ctypes
 import math
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import numpy as np
 
 from lemmaprobe.engine.adapter import Plan
+from lemmaprobe.engine.processor import directed_modes, rounding_mode
+from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.trials import Point
 
 Gap = Callable[[Plan], float]  # left - right at an instance; NaN where there is none
@@ -24,43 +23,32 @@ _EPS = sys.float_info.epsilon
 _ABSORBED = 3e-7  # below this, x^2 nearly vanishes beside 1
 _LADDER = np.concatenate([np.geomspace(1e-20, 1e-9, 12), np.geomspace(5e-9, 3e-6, 22)])
 _OFFSETS = np.geomspace(1e-4, 1, 18)
-_MODES = (0x400, 0x800, 0x400000, 0x800000, 0x100, 0x200)  # up and down on x86, Arm and Windows
 
 
-@contextmanager
-def _rounding(mode: int) -> Iterator[None]:
-    library = _c_library()
-    library.fesetround(mode)
-    try:
-        yield
-    finally:
-        library.fesetround(0)
-
-
-@cache
-def _c_library() -> ctypes.CDLL:
-    return ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
-
-
-@cache
-def directed_modes() -> list[int]:
-    """The modes that really round up or down on this machine."""
-    modes, tiny = [], _EPS / 8
-    for mode in _MODES:
-        with _rounding(mode):
-            if 1 + tiny > 1 or -1 - tiny < -1:
-                modes.append(mode)
-    return modes[:2]
-
-
-def _directed_noise(gap: Gap, point: Point, seen: float) -> float:
+def _directed_shifts(gap: Gap, point: Point, seen: float) -> list[float]:
     others = []
     for mode in directed_modes():
-        with _rounding(mode):
+        with rounding_mode(mode):
             others.append(gap(point.choices))
-    return max(
-        (abs(other - seen) for other in others if other != seen and not math.isnan(other)), default=0.0
-    )
+    return [0.0 if other == seen else abs(other - seen) for other in others if not math.isnan(other)]
+
+
+def _back_and_forth(gaps: Iterable[float]) -> float:
+    steps = [b - a for a, b in pairwise(filter(math.isfinite, gaps)) if a != b]
+    turns = sum((a > 0) != (b > 0) for a, b in pairwise(steps))
+    return sum(map(abs, steps)) - abs(sum(steps)) if turns >= 2 else 0.0
+
+
+def _wobble_at_large_arguments(gap: Gap, point: Point) -> float:
+    """Large terms that cancel round alike in every mode, but not alike for smaller arguments."""
+    numbers = {(n, i): point.choices[n][i] for n, i in point.coordinates if point.slots[n][i].ordered}
+
+    def smaller(share: float) -> Plan:
+        return point.moved(
+            {(n, i): point.slots[n][i].clamp(x * (1 - share)) for (n, i), x in numbers.items()}
+        )
+
+    return _back_and_forth(gap(smaller(share)) for share in np.geomspace(1e-5, 0.3, 32).tolist())
 
 
 def _floats(point: Point) -> Floats:
@@ -73,8 +61,11 @@ def _floats(point: Point) -> Floats:
     return {where: (anchors[where], x - anchors[where]) for where, x in floats.items()}
 
 
-def _wobble(gap: Gap, point: Point, floats: Floats, seen: float, widest: float) -> float:
-    """How much the gap goes back and forth over neighbours that a smooth function would take in stride."""
+def _wobble(gap: Gap, point: Point, floats: Floats, plain: float, widest: float) -> float:
+    """How much the gap goes back and forth over neighbours that a smooth function would take in stride.
+
+    `plain` is the gap, if it is so large that three calm neighbours settle the matter, or else 0.
+    """
     reaches = {where: min(max(200 * _EPS / x / x, 1e-7), widest) for where, (_, x) in floats.items()}
     for (name, i), (anchor, x) in floats.items():
         if anchor + x == point.slots[name][i].clamp(anchor + x * (1 + reaches[name, i])):
@@ -85,12 +76,9 @@ def _wobble(gap: Gap, point: Point, floats: Floats, seen: float, widest: float) 
             point.moved({w: anchor + x * (1 + reaches[w] * offset) for w, (anchor, x) in floats.items()})
         )
 
-    if all(abs(beside(offset) - seen) < seen / 100 for offset in (0.013, 0.29, 1.0)):
+    if plain and all(abs(beside(offset) - plain) < plain / 100 for offset in (0.013, 0.29, 1.0)):
         return 0.0
-    gaps = map(beside, _OFFSETS.tolist())
-    steps = [b - a for a, b in pairwise(filter(math.isfinite, gaps)) if a != b]
-    turns = sum((a > 0) != (b > 0) for a, b in pairwise(steps))
-    return sum(map(abs, steps)) - abs(sum(steps)) if turns >= 2 else 0.0
+    return _back_and_forth(map(beside, _OFFSETS.tolist()))
 
 
 def _ends_in_a_jump(gap: Callable[[float], float], size: float) -> bool:
@@ -121,22 +109,46 @@ def _absorbed(gap: Gap, point: Point, floats: Floats) -> bool:
     return any(_ends_in_a_jump(along(group), abs(floats[group[0]][1])) for group in groups)
 
 
-def rounding_noise(gap: Gap, point: Point, sampled: bool, against_zero: bool) -> float | None:
+def _few_bits_left(reading: Reading, point: Point, seen: float) -> bool:
+    """Whether a side is a few units in the last place of larger terms, by chance alike in every mode."""
+    if point.magnitude < 1e5 and not (reading.against_zero and seen < 1e-12):
+        return False
+    fractions = (
+        side.mid.as_integer_ratio() for side in (reading.left, reading.right) if 0 < abs(side.mid) < 1
+    )
+    return any(
+        abs(units) < 2**12
+        and 2**20 < per_one < 2**62
+        and seen <= 4 * abs(units if reading.against_zero else 1) / per_one
+        for units, per_one in fractions
+    )
+
+
+def rounding_noise(gap: Gap, point: Point, reading: Reading) -> float | None:
     """The size of the rounding error, if it explains the violation at this point.
 
-    A sampled gap uses the same draws at every call, and jumps as they cross thresholds.
+    A sampled gap uses the same draws at every call.
     """
     seen, floats = gap(point.choices), _floats(point)
     if not seen > 0:
         return None
-    noise = _directed_noise(gap, point, seen)
-    if noise * (3 if sampled else 300) >= seen:
-        return noise
-    if against_zero and 2**-62 < seen < 1e-12 and math.frexp(seen)[0] * 2**8 % 1 == 0:
-        return seen  # a few units in the last place of a number near 1, by chance the same in every mode
+    has_size = reading.relation not in ("holds", "lesssim")  # their gap says only yes or no
+    # Intermediate terms may be as large as 1, the sides and the arguments together.
+    slight = seen < _EPS * max(reading.scale, 1) * max(1e3 * point.magnitude, 1e7)
+    shifts = _directed_shifts(gap, point, seen)
+    # A tie such as k/n >= 0.8 flips in one mode only, and by far more than rounding. It stands as computed.
+    tie = has_size and not slight and not point.delicate and min(shifts, default=0) < 1e-7 * seen
+    if not tie and max(shifts, default=0) * (3 if reading.sampled else 300) >= seen:
+        return max(shifts)
+    if has_size and slight and _few_bits_left(reading, point, seen):
+        return seen
     near_anchor = any(abs(x) < 5e-4 for _, x in floats.values())
     for widest in (1e-7, 3.0)[: bool(floats) + near_anchor]:
-        noise = _wobble(gap, point, floats, seen, widest)
+        noise = _wobble(gap, point, floats, 0.0 if slight else seen, widest)
         if 4 * noise >= seen:
             return noise
+    if has_size and slight and point.magnitude >= 300 and not reading.sampled:
+        noise = _wobble_at_large_arguments(gap, point)
+        if 4 * noise >= seen:
+            return min(noise, 100 * seen)
     return math.inf if _absorbed(gap, point, floats) else None

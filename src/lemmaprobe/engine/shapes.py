@@ -46,7 +46,7 @@ class Shapes:
         level = (self._rate <= 0.06) & (self._late_rate <= 0.1) & (self._power <= 0.85)
         # Under a root of a logarithm the decay slows down. Toward a plateau it speeds up.
         root_of_log = (
-            (self.top_size >= 250) & (self._power <= 0.7) & (self._late_rate <= 1.1 * self._early_rate)
+            (self.top_size >= 250) & (self._power <= 0.7) & (self._late_rate <= self._early_rate + 0.03)
         )
         return self._rising & (level | root_of_log)
 
@@ -56,6 +56,11 @@ class Shapes:
         clean = (np.abs(self._late_rate) < 0.03) & (np.abs(self._early_rate) < 0.03)
         accelerating = (self._late_rate < -0.15) & (self._early_rate < -0.15) & (self._first > 0)
         return (self._ratios[:, -1] >= 1.2 * self._ratios.min(axis=1)) | clean | accelerating
+
+    @property
+    def turning_up(self) -> Mask:
+        """A falling term gives way to one that rises faster and faster."""
+        return (self._first <= 0) & (self._second > 0) & (self._third > 1.5 * self._second)
 
     @property
     def bending(self) -> Mask:

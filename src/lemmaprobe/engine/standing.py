@@ -67,4 +67,7 @@ def tightness(reading: Reading) -> float:
     if not reading.sampled:
         return min(reading.score, reading.low) if reading.scale else -1e3
     blind = reading.still and reading.still_high > 0
-    return (reading.score - 2 * min(reading.error, 1e6)) * reading.magnification - 1e6 * blind
+    near_zero = reading.magnification >= 4  # its ratio is noise
+    return (
+        (reading.score - 2 * min(reading.error, 1e6)) * reading.magnification - 0.1 * near_zero - 1e6 * blind
+    )

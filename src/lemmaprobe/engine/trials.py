@@ -44,6 +44,12 @@ class Broken(Exception):
         self.values = values
 
 
+def _largest_number(data: Any) -> float:
+    if isinstance(data, dict | list):
+        return max(map(_largest_number, data.values() if isinstance(data, dict) else data), default=0.0)
+    return float(min(abs(data), 1e300)) if isinstance(data, int | float) else 0.0
+
+
 @dataclass(frozen=True)
 class Point:
     """An instance, and how it was made."""
@@ -87,11 +93,20 @@ class Point:
             for name, values in self.choices.items()
         }
 
+    def beside_zero_or_one(self, within: float) -> list[str]:
+        """The parameters with a float that is nearly, but not exactly, 0 or 1."""
+        floats = ((name, x) for name, values in self.choices.items() for x in values if isinstance(x, float))
+        return [name for name, x in floats if 0 < min(abs(x), abs(abs(x) - 1)) < within]
+
     @property
     def delicate(self) -> bool:
-        """Whether a float is nearly, but not exactly, 0 or 1: where naive formulas break down."""
-        floats = [x for values in self.choices.values() for x in values if isinstance(x, float)]
-        return any(0 < min(abs(x), abs(abs(x) - 1)) < _TINY for x in floats)
+        """Whether naive formulas may break down here."""
+        return bool(self.beside_zero_or_one(_TINY))
+
+    @property
+    def magnitude(self) -> float:
+        """The size of the largest number among the arguments."""
+        return _largest_number(self.values)
 
     def stored(self) -> Instance:
         return Instance(self.values, self.choices)
