@@ -234,10 +234,10 @@ def _at_saddle(form: _Form) -> _Integrand:
     integrand = form.tilted(log_gap)
     step = math.copysign(3.0, integrand.slope)
     while integrand.chernoff.error > _TINY and abs(log_gap + step) < 705:
-        log_gap += step
+        before, log_gap = log_gap, log_gap + step
         previous, integrand = integrand, form.tilted(log_gap)
         if -math.inf < previous.slope * integrand.slope <= 0:
-            return form.tilted(brentq(lambda v: form.tilted(v).slope, log_gap - step, log_gap, xtol=1e-13))
+            return form.tilted(brentq(lambda v: form.tilted(v).slope, before, log_gap, xtol=1e-13))
     return integrand
 
 

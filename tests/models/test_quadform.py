@@ -161,3 +161,11 @@ def test_a_probability_that_hangs_on_a_rounded_eigenvalue_is_refused():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("ulps", range(-4, 5))
+def test_a_saddle_point_at_the_start_of_its_search(ulps):
+    weight = 1 + ulps * 2.0**-53
+    assert_matches(
+        quadratic_form_cdf(2.999999999999999 * weight / (1 - 2.0**-52), [weight] * 6), stats.chi2.cdf(3, 6)
+    )

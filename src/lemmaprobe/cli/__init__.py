@@ -1,7 +1,6 @@
 """The `lemmaprobe` command. Each subcommand imports what it needs when it is called."""
 
 import functools
-import os
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -10,8 +9,7 @@ import typer
 from lemmaprobe.cli import diff, listing, new, pin, replay, report, rollout, run
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import one_line
-
-_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+from lemmaprobe.threads import load_libraries_single_threaded
 
 app = typer.Typer(
     help="Check the probabilistic lemmas of theory papers on random instances.",
@@ -61,6 +59,5 @@ _register("rollout", rollout.rollout)
 
 
 def main() -> None:
-    for name in _THREAD_VARIABLES:  # before NumPy starts a thread for each core
-        os.environ.setdefault(name, "1")
+    load_libraries_single_threaded()
     app(prog_name="lemmaprobe")

@@ -17,6 +17,7 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.running.loader import LoadedClaim, load_file
 from lemmaprobe.running.tasks import Job, Outcome, Task, perform
 from lemmaprobe.running.watch import WATCH
+from lemmaprobe.threads import load_libraries_single_threaded
 
 POLL_SECONDS = 0.1
 
@@ -123,6 +124,7 @@ def _serve(connection: Connection, job: Job, inherited: list[LoadedClaim], place
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the controller
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    load_libraries_single_threaded()  # SciPy brings a BLAS of its own, on first use
     WATCH.paused = False
     if place:
         os.chdir(place.folder)
