@@ -160,3 +160,11 @@ def test_a_limit_that_cannot_tell_is_inconclusive(check, body, rungs, cause):
     result = check(body, SMALL, limits={"d": rungs})
     assert result.verdict == "inconclusive"
     assert cause in result.message
+
+
+@pytest.mark.parametrize("noise", [0.001, 0.003])
+def test_a_root_of_a_logarithm_does_not_pass_for_flat_far_out(noise):
+    sizes = [8**k for k in range(1, 11)]
+    assert "bounded" not in {
+        trend(lambda d: math.log(d) ** 0.5, sizes, noise, variant) for variant in range(50)
+    }

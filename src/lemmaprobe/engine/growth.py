@@ -56,11 +56,9 @@ def _judge(shapes: Shapes, final: bool) -> Growth:
         return Growth(
             "undecided", "it starts to rise at the last rung", exponent, settled=final or growing < 0.02
         )
-    creeping = (
-        shapes.rise > 4
-        and np.median(shapes.local_exponent) > 0.002
-        and (growing > 0.5 or (shapes.top_size >= 1e4 and decaying < 0.01))
-    )
+    # Far out, even a root of a logarithm looks flat, and its increments decay a little.
+    far_out = shapes.top_size >= 1e4 and decaying < 0.999 and shapes.flat_beyond_a_root_of_log.mean() < 0.9
+    creeping = shapes.rise > 4 and np.median(shapes.local_exponent) > 0.002 and (growing > 0.5 or far_out)
     # Unless it is flat, a logarithm's level increments must be ruled out, not just be the worse fit.
     levels = shapes.concave >= 0.997 or shapes.flat.mean() >= 0.5 or shapes.rise < 1
     if not creeping and levels and (calm >= 0.97 or (final and calm >= 0.7 and growing < 0.15)):

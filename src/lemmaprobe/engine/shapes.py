@@ -109,6 +109,11 @@ class Shapes:
         return (self.local_exponent <= 0.025) & (self._third <= 0.04 * np.abs(self._ratios[:, -1]))
 
     @property
+    def flat_beyond_a_root_of_log(self) -> Mask:
+        """Rising at under half the pace of a root of a logarithm, whose local exponent is 1/(2 log size)."""
+        return self.local_exponent * self._logs[-2] <= 0.25
+
+    @property
     def exponent(self) -> Triple | None:
         """The slope of log ratio on log size, with a 99% interval."""
         positive = self._ratios[(self._ratios > 0).all(axis=1)]
