@@ -157,3 +157,16 @@ def test_shards_differ_and_the_gravest_verdict_stands():
     assert shards[0].ratio != shards[1].ratio
     assert merge(shards).instances.tried == sum(shard.instances.tried for shard in shards)
     assert merge([shards[0], msgspec.structs.replace(shards[1], verdict="refuted")]).verdict == "refuted"
+
+
+@pytest.mark.parametrize("strategy", [st.just(1.0), st.floats(1, 2)])
+@pytest.mark.parametrize(
+    ("law", "verdict"), [("standard_normal", "supported"), ("standard_cauchy", "inconclusive")]
+)
+def test_costly_draws_decide_a_loose_bound_unless_their_tail_is_heavy(check, law, verdict, strategy):
+    def body(x):
+        return moment(lp.sample(lambda rng, n: x * getattr(rng, law)(n), cost=3e5), 2) <= 1000
+
+    assert {check(body, {"x": strategy}, budget="standard", seed=seed).verdict for seed in range(3)} == {
+        verdict
+    }

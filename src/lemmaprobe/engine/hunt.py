@@ -50,10 +50,12 @@ class Hunt:
             yield False
             yield from self._climb_gaps()
         if lab.sampled:
-            self._resolve_open()
+            self._resolve_nearest()
+            self._resolve_share()
             yield False
             yield from self._refine()
             self._audit()
+            self._resolve_share()
         yield True
 
     def _screened(self, trials: Iterable[Trial]) -> list[Trial]:
@@ -114,8 +116,8 @@ class Hunt:
             follow_ridge(lab, climb.top, aim, self._instances() / 5)
         self._screened([trial for trial in lab.trials.values() if trial.sampler][len(trials) :][-40:])
 
-    def _resolve_open(self) -> None:
-        """More draws for open instances: those nearest to failing, then the cheapest while many are open."""
+    def _resolve_nearest(self) -> None:
+        """More draws for the open instances that are nearest to failing."""
         lab, resolution = self.lab, self._resolution
 
         def overshoot(reading: Reading) -> float:
@@ -125,13 +127,17 @@ class Hunt:
         for trial in lab.best(overshoot, 8):
             past = max(map(overshoot, trial.readings)) > 0
             lab.resolve(trial, resolution, trial.work + self._work / (12 if past else 60))
-        reserve = lab.budget.reserve
+
+    def _resolve_share(self) -> None:
+        """While too many surveyed instances are open, the cheapest draw on the reserve."""
+        lab, resolution, reserve = self.lab, self._resolution, self.lab.budget.reserve
         limit = lab.work + reserve
         open_ones = [trial for trial in self.surveyed if unresolved_share([trial], resolution)]
         for trial in sorted(open_ones, key=lambda t: (draws_to_decide(t, resolution) * t.cost, t.cost)):
             if lab.work > limit or unresolved_share(filter(lab.live, self.surveyed), resolution) <= 0.08:
                 return
-            lab.resolve(trial, resolution, reserve / 8, hopeless=reserve / 50)
+            allowance = max(reserve / 8, reserve / len(open_ones), min(2000 * trial.cost, 2 * reserve))
+            lab.resolve(trial, resolution, allowance, hopeless=reserve / 50)
 
     def _refine(self) -> Iterator[bool]:
         """Best first: the next draws go to the instance whose violation could be largest."""
@@ -168,6 +174,7 @@ class Hunt:
         depths = [(trial, work / 1000) for trial in self.surveyed[:12]]
         for merit in (tightness, tail, unseen):
             depths += [(trial, work / 120) for trial in lab.best(merit, 3)]
+        depths += [(trial, min(2048 * trial.cost, work / 2)) for trial in lab.best(tail, 1)]
         for trial, depth in depths:
             if trial.sampler and depth > 3 * trial.draws * trial.cost and lab.live(trial):
                 lab.look(trial, depth / trial.cost)

@@ -8,7 +8,7 @@ from lemmaprobe.engine.lab import Lab
 from lemmaprobe.engine.ladders import Ascent
 from lemmaprobe.engine.readings import Reading
 from lemmaprobe.engine.refutation import Witness
-from lemmaprobe.engine.standing import standing, tightness
+from lemmaprobe.engine.standing import standing, tightness, unresolved_share
 from lemmaprobe.engine.trials import FEWEST_DRAWS, SEARCH_LEVEL, Trial
 from lemmaprobe.formatting import plural
 from lemmaprobe.results import GRADES, Evidence
@@ -72,7 +72,8 @@ def measure_worst(lab: Lab, ascents: list[Ascent]) -> Fields:
             fresh, max(min(trial.draws, work / 100 / trial.cost), work / 400 / trial.cost, FEWEST_DRAWS)
         ):
             lab.resolve(fresh, lab.budget.fine_resolution, work / 8, hopeless=work / 25)
-            if fresh.violation is not None or fresh.draws > trial.draws:
+            sharper = fresh.draws > trial.draws and not unresolved_share([fresh], lab.budget.resolution)
+            if fresh.violation is not None or sharper:
                 trial.readings, trial.last, trial.draws = fresh.readings, fresh.last, fresh.draws
             case, reading = fresh.case(index), fresh.readings[index]
             fields = {"worst": case, "ratio": case.ratio, "tightest": summaries.tightest(lab)}

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from lemmaprobe.engine.spans import Array
 
 _FEWEST = 16  # draws above the median, or at an atom on top, that show a tail's shape
+_COSTLY = 160
 _SHALLOW, _DEEP = 512, 32  # the most draws that each Hill estimate uses
 
 
@@ -55,6 +56,8 @@ def diagnose(top: Array, order: float, centre: Array, deviation: Array, n: int) 
     light = (index * (1 + 3 / np.sqrt(count)) < 0.9) | (power * (shape + 3 * error + 0.6 * depth) < 0.75)
     if n <= _SHALLOW:  # too few to show a shape; a concentrated law passes, until the audit looks deeper
         light |= excess[0] < np.minimum(np.abs(centre), 8 * deviation)
+    if n <= _COSTLY:  # only costly draws come so few at a time; a chi-square's largest is this far out
+        light |= excess[0] < 14 * deviation
     heavier_on_top = deep_index > np.maximum(0.8, 1.5 * index)
     carried_by_one = excess[0] > 0.5 * n * deviation
     capped = (above == 0) | (top[0] == top[min(_FEWEST, len(top)) - 1])
