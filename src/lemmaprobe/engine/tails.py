@@ -56,8 +56,9 @@ def diagnose(top: Array, order: float, centre: Array, deviation: Array, n: int) 
     light = (index * (1 + 3 / np.sqrt(count)) < 0.9) | (power * (shape + 3 * error + 0.6 * depth) < 0.75)
     if n <= _SHALLOW:  # too few to show a shape; a concentrated law passes, until the audit looks deeper
         light |= excess[0] < np.minimum(np.abs(centre), 8 * deviation)
-    if n <= _COSTLY:  # only costly draws come so few at a time; a chi-square's largest is this far out
-        light |= excess[0] < 14 * deviation
+    # Only costly draws come so few at a time, and a chi-square's largest lies this far out.
+    presumed = ~light & (n <= _COSTLY) & (excess[0] < 14 * deviation)
+    light |= presumed
     heavier_on_top = deep_index > np.maximum(0.8, 1.5 * index)
     carried_by_one = excess[0] > 0.5 * n * deviation
     capped = (above == 0) | (top[0] == top[min(_FEWEST, len(top)) - 1])
@@ -66,6 +67,7 @@ def diagnose(top: Array, order: float, centre: Array, deviation: Array, n: int) 
     deep_index = np.where(capped, 0.0, deep_index)
     fitted_top = np.exp(logs[deep_count, np.arange(len(above))]) * deep_count ** np.minimum(deep_index, 1.5)
     unseen = np.maximum(np.maximum(excess[0], fitted_top), 0) / (1 - np.minimum(deep_index, 0.75))
+    unseen *= np.where(presumed & ~capped, 5, 1)  # with its shape unknown, allow for an index of 0.95
     power_law = ~trusted & (above >= 4 * _DEEP) & (deep_index > 0.55) & (np.maximum(index, deep_index) > 0.75)
     power_law &= ~(power * (shape + error) < 0.6) | heavier_on_top
     return Tail(trusted, power_law, np.where(capped, 0.0, index), unseen)
