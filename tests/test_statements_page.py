@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from lemmaprobe.running.loader import select
+from lemmaprobe.loading.loader import select
 
 ROOT = Path(__file__).parents[1]
 

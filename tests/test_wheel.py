@@ -27,7 +27,7 @@ def test_the_wheel_runs_the_packaged_papers_from_an_empty_folder(tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    papers = python("-c", "from lemmaprobe.running.folders import PAPERS; print(PAPERS)")
+    papers = python("-c", "from lemmaprobe.loading.folders import PAPERS; print(PAPERS)")
     assert Path(papers.strip()) == installed / "lemmaprobe" / "papers"
     from_clone = python("-m", "lemmaprobe", "list", cwd=REPOSITORY, path=REPOSITORY / "src")
     assert python("-m", "lemmaprobe", "list") == from_clone.replace("lemma_checks/", "lemmaprobe/papers/")

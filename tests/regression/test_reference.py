@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from lemmaprobe.loading.loader import select
 from lemmaprobe.regression import Reference
 from lemmaprobe.regression.probes import replay_probes
 from lemmaprobe.report import read_results
-from lemmaprobe.running.loader import select
 from lemmaprobe.settings import Settings
 
 NORM = """

@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lemmaprobe.cli import app
-from lemmaprobe.running.watch import WATCH
+from lemmaprobe.loading.watch import WATCH
 
 HEADER = """\
 import os, time

@@ -1,7 +1,7 @@
 import pytest
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.running.loader import select
+from lemmaprobe.loading.loader import select
 
 
 def ids(*targets):

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from lemmaprobe.linalg import frobenius_norm, operator_norm
+from lemmaprobe.loading.loader import load_module
 from lemmaprobe.noise import Ball, Cube, RotatedCube
-from lemmaprobe.running.loader import load_module
 from lemmaprobe.strategies import System
 
 SYSID = Path(__file__).parents[2] / "lemma_checks" / "sysid"

@@ -10,7 +10,7 @@ _WIDEST_COLUMN = 60
 
 def list_claims(targets: options.Targets = None) -> None:
     """List claims, one to a line, with the expected verdict and the file. Nothing is checked."""
-    from lemmaprobe.running.loader import select
+    from lemmaprobe.loading.loader import select
 
     rows = [(one_line(e.claim.id), e.claim.expect, one_line(e.file)) for e in select(targets).claims]
     width = min(max(len(id) for id, _, _ in rows), _WIDEST_COLUMN)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.running.folders import CLAIMS_FOLDER
+from lemmaprobe.loading.folders import CLAIMS_FOLDER
 
 STARTER = '''\
 import numpy as np

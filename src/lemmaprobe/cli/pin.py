@@ -6,7 +6,7 @@ import typer
 
 from lemmaprobe.cli import options
 from lemmaprobe.cli.options import DEFAULTS
-from lemmaprobe.running.folders import DEFAULT_OUT
+from lemmaprobe.loading.folders import DEFAULT_OUT
 from lemmaprobe.settings import Settings
 
 
@@ -26,6 +26,7 @@ def pin(
     from rich.console import Console
 
     from lemmaprobe.formatting import one_line, plural
+    from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import pinning
     from lemmaprobe.regression.baseline import DEFAULT_PATH
     from lemmaprobe.regression.differences import Snapshot, differences
@@ -33,7 +34,6 @@ def pin(
     from lemmaprobe.regression.ties import missing_labels, unclaimed
     from lemmaprobe.report import write_reports
     from lemmaprobe.report.terminal import print_findings, print_summary
-    from lemmaprobe.running.loader import select
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.store import remember_pin
     from lemmaprobe.running.summary import prepare_output

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lemmaprobe.running.folders import DEFAULT_OUT
+from lemmaprobe.loading.folders import DEFAULT_OUT
 
 
 def replay(

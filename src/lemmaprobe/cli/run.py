@@ -8,7 +8,7 @@ import typer
 from lemmaprobe.cli import options
 from lemmaprobe.cli.options import DEFAULTS
 from lemmaprobe.errors import UsageError
-from lemmaprobe.running.folders import DEFAULT_OUT
+from lemmaprobe.loading.folders import DEFAULT_OUT
 from lemmaprobe.settings import Settings
 
 
@@ -43,10 +43,10 @@ def run(
     from rich.console import Console
 
     from lemmaprobe.formatting import one_line
+    from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import Reference
     from lemmaprobe.report import write_reports
     from lemmaprobe.report.terminal import print_summary
-    from lemmaprobe.running.loader import select
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.summary import prepare_output
 

@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 
 from lemmaprobe.compiled.jit import GENERATOR, floats, helper, kernel
-from lemmaprobe.noise.recipe import Law
+from lemmaprobe.compiled.recipe import Law
 
 _BITS = 48  # taken from the 53 of each uniform draw
 

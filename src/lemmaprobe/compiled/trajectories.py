@@ -9,9 +9,8 @@ from numba import types
 from lemmaprobe.compiled.draws import fill
 from lemmaprobe.compiled.jit import GENERATOR, WORK, floats, helper, kernel
 from lemmaprobe.compiled.lanes import LANES, load, splat, store, workspace
+from lemmaprobe.compiled.recipe import Recipe
 from lemmaprobe.compiled.tiles import add_image, add_product, clear, mirror, padded, scatter
-from lemmaprobe.linalg import is_diagonal
-from lemmaprobe.noise.recipe import Recipe
 
 _WORTH_SPREADING = 10**5  # mTd²
 
@@ -129,7 +128,7 @@ def accumulate(
     drawn = workspace(_chunk_rows(d), d)
     work = drawn.reshape(-1), drawn, *(padded(rows, d) for rows in (len(drawn), len(drawn) + 1, d, d))
     matrices = _transposed(step), np.empty((0, 0)) if inject is None else _transposed(inject)
-    decoupled = inject is None and is_diagonal(step)
+    decoupled = inject is None and np.array_equal(step, np.diag(np.diag(step)))
 
     def run(out: np.ndarray, trajectories: int) -> np.ndarray:
         _run(rng, *recipe, *matrices, decoupled, trajectories, T, 1 / (m * T), *work, out[0], out[1])

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lemmaprobe.noise.recipe import Recipe
+from lemmaprobe.compiled.recipe import Recipe
 
 
 class Noise(ABC):

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lemmaprobe.compiled.recipe import Law, Recipe
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.linalg import orthogonal
 from lemmaprobe.noise.base import Noise
-from lemmaprobe.noise.recipe import Law, Recipe
 
 _ROOT_3 = math.sqrt(3)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from lemmaprobe.running import folders
+from lemmaprobe.loading import folders
 
 if TYPE_CHECKING:
     from lemmaprobe.pytest_plugin.collection import Collection

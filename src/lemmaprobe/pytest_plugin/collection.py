@@ -9,17 +9,17 @@ import pytest
 
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import one_line
+from lemmaprobe.loading import folders
+from lemmaprobe.loading.importer import start_afresh
+from lemmaprobe.loading.loader import LoadedClaim, Selection, claims_of, distinct, known_beside, load_module
+from lemmaprobe.loading.watch import WATCH
 from lemmaprobe.pytest_plugin.controller import BAD_INPUT
 from lemmaprobe.pytest_plugin.messages import Checked, Plan, encode
 from lemmaprobe.pytest_plugin.options import output_folder, read_job
 from lemmaprobe.report.text import describe_failure, describe_finding
-from lemmaprobe.running import folders
-from lemmaprobe.running.importer import start_afresh
-from lemmaprobe.running.loader import LoadedClaim, Selection, claims_of, distinct, known_beside, load_module
 from lemmaprobe.running.run import Run
 from lemmaprobe.running.store import Store
 from lemmaprobe.running.summary import prepare_output
-from lemmaprobe.running.watch import WATCH
 from lemmaprobe.running.workers import LocalPool
 
 

@@ -55,11 +55,11 @@ class Controller:
     def _write_reports(self, plan: str) -> bool:
         """Returns whether the run as a whole has regressed, which no item shows."""
         from lemmaprobe.formatting import one_line
+        from lemmaprobe.loading.folders import display_name
         from lemmaprobe.pytest_plugin.messages import Checked, Plan, decode
         from lemmaprobe.pytest_plugin.options import output_folder, read_job
         from lemmaprobe.report import write_reports
         from lemmaprobe.report.text import describe_blame, describe_finding
-        from lemmaprobe.running.folders import display_name
         from lemmaprobe.running.summary import summarize
 
         job, out = read_job(self._config), output_folder(self._config)

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from lemmaprobe.engine.claims import claim
+from lemmaprobe.loading.folders import absolute
+from lemmaprobe.loading.loader import LoadedClaim, Selection
 from lemmaprobe.results import ClaimResult, Finding
-from lemmaprobe.running.folders import absolute
-from lemmaprobe.running.loader import LoadedClaim, Selection
 
 Message = TypeVar("Message")
 

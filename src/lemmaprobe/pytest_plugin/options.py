@@ -8,8 +8,8 @@ from typing import Any
 import pytest
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.loading.folders import DEFAULT_OUT
 from lemmaprobe.regression import Reference
-from lemmaprobe.running.folders import DEFAULT_OUT
 from lemmaprobe.running.tasks import Job
 from lemmaprobe.settings import Settings
 

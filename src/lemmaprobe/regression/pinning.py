@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lemmaprobe.errors import UsageError
 from lemmaprobe.files import write_atomically
+from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression.baseline import FORMAT, Baseline, Entry, baseline_text, read_baseline
 from lemmaprobe.regression.paper import Paper
 from lemmaprobe.regression.places import stored_name, vanished
@@ -14,7 +15,6 @@ from lemmaprobe.regression.probes import measure_probes
 from lemmaprobe.regression.sides import rounded, rounded_interval
 from lemmaprobe.regression.summary import is_replaceable, summary_text
 from lemmaprobe.results import Results
-from lemmaprobe.running.loader import Selection
 
 
 def pinned_so_far(path: Path) -> Baseline:

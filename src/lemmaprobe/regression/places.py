@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lemmaprobe.loading.folders import PAPERS, PAPERS_NAME, absolute, existing_path
 from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline
-from lemmaprobe.running.folders import PAPERS, PAPERS_NAME, absolute, existing_path
 
 if TYPE_CHECKING:
-    from lemmaprobe.running.loader import Selection
+    from lemmaprobe.loading.loader import Selection
 
 
 def stored_name(file: Path, baseline: Path) -> str:

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Self
 from msgspec.structs import replace
 
 from lemmaprobe.formatting import plural
+from lemmaprobe.loading.folders import display_name
 from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline, Entry, read_baseline
 from lemmaprobe.regression.findings import docstring_findings, instance_findings, verdict_findings
 from lemmaprobe.regression.places import pin_command, vanished
 from lemmaprobe.results import ClaimResult, Finding, Results
-from lemmaprobe.running.folders import display_name
 from lemmaprobe.settings import Settings
 
 if TYPE_CHECKING:
     from lemmaprobe.engine.claims import Claim
+    from lemmaprobe.loading.loader import Selection
     from lemmaprobe.regression.paper import Paper
-    from lemmaprobe.running.loader import Selection
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from lemmaprobe.regression.places import pin_command
 from lemmaprobe.results import Finding
 
 if TYPE_CHECKING:
-    from lemmaprobe.running.loader import LoadedClaim, Selection
+    from lemmaprobe.loading.loader import LoadedClaim, Selection
 
 
 def paper_findings(

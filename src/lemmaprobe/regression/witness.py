@@ -8,14 +8,14 @@ from pathlib import Path
 from lemmaprobe.engine.replay import replay
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import format_values, one_line
+from lemmaprobe.loading.folders import default_folder, display_name, existing_path
+from lemmaprobe.loading.importer import start_afresh
+from lemmaprobe.loading.loader import load_file, select
 from lemmaprobe.regression.baseline import DEFAULT_PATH, read_baseline
 from lemmaprobe.regression.places import possible_files
 from lemmaprobe.report import RESULTS_NAME, read_results
 from lemmaprobe.report.text import describe_sides, format_rows
 from lemmaprobe.results import Instance, Replay, Verdict
-from lemmaprobe.running.folders import default_folder, display_name, existing_path
-from lemmaprobe.running.importer import start_afresh
-from lemmaprobe.running.loader import load_file, select
 from lemmaprobe.settings import Settings
 
 

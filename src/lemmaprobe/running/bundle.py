@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.running import folders
+from lemmaprobe.loading import folders
+from lemmaprobe.loading.loader import LoadedClaim
+from lemmaprobe.loading.watch import is_users
 from lemmaprobe.running.inputs import reachable
-from lemmaprobe.running.loader import LoadedClaim
-from lemmaprobe.running.watch import is_users
 from lemmaprobe.running.workers import Place
 
 LARGEST_BUNDLE = 256 << 20

@@ -10,9 +10,9 @@ from distributed import Client, Future, KilledWorker
 from distributed.comm import get_address_host_port
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.running.bundle import Bundle
 from lemmaprobe.running.cluster_worker import RunPlugin, build, perform_remotely
-from lemmaprobe.running.loader import LoadedClaim
 from lemmaprobe.running.tasks import Job, Outcome, Task
 from lemmaprobe.running.workers import POLL_SECONDS
 

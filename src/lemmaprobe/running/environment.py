@@ -10,8 +10,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from lemmaprobe.running.folders import PACKAGE, PAPERS
-from lemmaprobe.running.watch import digest_of
+from lemmaprobe.loading.folders import PACKAGE, PAPERS
+from lemmaprobe.loading.watch import digest_of
 
 LIBRARIES = ("lemmaprobe", "hypothesis", "numba", "numpy", "scipy")
 

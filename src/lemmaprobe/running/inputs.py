@@ -11,10 +11,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmaprobe.running.folders import absolute
-from lemmaprobe.running.importer import find_nearby
-from lemmaprobe.running.loader import LoadedClaim
-from lemmaprobe.running.watch import WATCH, digest_of, is_users, loaded_user_files
+from lemmaprobe.loading.folders import absolute
+from lemmaprobe.loading.importer import find_nearby
+from lemmaprobe.loading.loader import LoadedClaim
+from lemmaprobe.loading.watch import WATCH, digest_of, is_users, loaded_user_files
 
 Inputs = dict[str, str]  # digests, by absolute path or by "$VARIABLE"
 

@@ -7,8 +7,8 @@ from math import inf
 from msgspec.structs import replace
 
 from lemmaprobe.engine.shards import merge
+from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.results import ClaimResult, Counts, Finding
-from lemmaprobe.running.loader import LoadedClaim
 from lemmaprobe.running.store import Store
 from lemmaprobe.running.tasks import COMPARISON, Job, Outcome, Task
 from lemmaprobe.running.workers import Pool

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression import Reference
 from lemmaprobe.results import Results
 from lemmaprobe.running.environment import usable_cores
-from lemmaprobe.running.loader import Selection
 from lemmaprobe.running.progress import Progress
 from lemmaprobe.running.run import Run
 from lemmaprobe.running.store import Store

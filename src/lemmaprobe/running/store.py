@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 
 from lemmaprobe.files import write_atomically
+from lemmaprobe.loading.loader import LoadedClaim, Selection
+from lemmaprobe.loading.watch import digest_of
 from lemmaprobe.regression import Reference
 from lemmaprobe.results import Results
 from lemmaprobe.running import inputs
 from lemmaprobe.running.environment import environment_digest
-from lemmaprobe.running.loader import LoadedClaim, Selection
 from lemmaprobe.running.tasks import Job, Outcome, Task
-from lemmaprobe.running.watch import digest_of
 
 FOLDER_NAME = ".lemmaprobe_cache"
 _SETTINGS_KEPT = 8  # for each budget

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.loading.loader import Selection, covers
 from lemmaprobe.regression import Reference, blame
 from lemmaprobe.results import ClaimResult, Finding, Results
 from lemmaprobe.running.environment import current_commit, versions
-from lemmaprobe.running.loader import Selection, covers
 from lemmaprobe.settings import Settings
 
 

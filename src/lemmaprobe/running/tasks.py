@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.regression import Reference
 from lemmaprobe.results import ClaimResult, Finding
 from lemmaprobe.running import inputs
-from lemmaprobe.running.loader import LoadedClaim
 from lemmaprobe.settings import Settings
 
 COMPARISON = -1  # in place of a shard's number

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.running.loader import LoadedClaim, load_file
+from lemmaprobe.loading.loader import LoadedClaim, load_file
+from lemmaprobe.loading.watch import WATCH
 from lemmaprobe.running.tasks import Job, Outcome, Task, perform
-from lemmaprobe.running.watch import WATCH
 from lemmaprobe.threads import load_libraries_single_threaded
 
 POLL_SECONDS = 0.1

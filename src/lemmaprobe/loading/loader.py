@@ -11,10 +11,10 @@ from typing import Any
 
 from lemmaprobe.engine.claims import Claim
 from lemmaprobe.errors import UsageError
-from lemmaprobe.running import folders
-from lemmaprobe.running.folders import display_name
-from lemmaprobe.running.importer import import_path, module_values, start_afresh, without_prefix
-from lemmaprobe.running.watch import is_users
+from lemmaprobe.loading import folders
+from lemmaprobe.loading.folders import display_name
+from lemmaprobe.loading.importer import import_path, module_values, start_afresh, without_prefix
+from lemmaprobe.loading.watch import is_users
 
 _IMPORTED_WHOLE = "__lemmaprobe_whole__"
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from lemmaprobe.running.folders import absolute, enclosing_folder
-from lemmaprobe.running.watch import WATCH, digest_of, is_users
+from lemmaprobe.loading.folders import absolute, enclosing_folder
+from lemmaprobe.loading.watch import WATCH, digest_of, is_users
 
 _PREFIX = "lemmaprobe_claims_"
 _ASSIGNED = "__lemmaprobe_assigned__"

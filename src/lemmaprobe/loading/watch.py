@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from lemmaprobe.running.folders import PACKAGE, PAPERS, absolute
+from lemmaprobe.loading.folders import PACKAGE, PAPERS, absolute
 
 _LARGEST_HASHED = 64 << 20  # a larger file is known by its size and times
 _READS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})

@@ -1,0 +1,1 @@
+"""Finding claims: where they live, importing their files, and selecting among them."""
