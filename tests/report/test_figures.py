@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 from matplotlib.figure import Figure
 
-from lemmaprobe.report.figures import figure_style, inline_svg, literal
+from lemmaprobe.report.figures import figure_style, inline_svg
 
 
 def drawn(label):
@@ -11,7 +11,7 @@ def drawn(label):
         figure = Figure(figsize=(4, 2))
         axes = figure.subplots()
         axes.plot([1, 2], [3, 4], "o-")
-        axes.set_title(literal(label))
+        axes.set_title(label, parse_math=False)
         return str(inline_svg(figure, label))
 
 

@@ -2,7 +2,7 @@
 
 with figure_style():
     figure = Figure(figsize=(6, 3))
-    figure.subplots().plot(x, y, label=literal(name))
+    figure.subplots().plot(x, y, label=name)
     svg = inline_svg(figure, "Error against the horizon")
 """
 
@@ -19,7 +19,6 @@ from cycler import cycler
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from lemmaprobe.formatting import one_line
 from lemmaprobe.report.palette import GRID, INK, MUTED, SERIES
 
 _STYLE: dict[str, Any] = {
@@ -51,11 +50,6 @@ _LONG_DECIMALS = re.compile(r"(\.\d\d)\d+")
 def figure_style() -> AbstractContextManager[None]:
     """Build and convert a figure inside this context. The user's own matplotlibrc has no effect."""
     return matplotlib.style.context(["default", _STYLE])
-
-
-def literal(text: str) -> str:
-    """A label that Matplotlib will not read as mathematics."""
-    return one_line(text).replace("$", r"\$")
 
 
 def inline_svg(figure: Figure, description: str) -> Markup:
