@@ -40,6 +40,9 @@ def timed(times, values=None):
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , ").replace("load", "LOAD"),
         CLEAN.replace("\n", "\n\n,\n"),
+        CLEAN.replace("\n", ",\n").replace("load,", "load"),
+        CLEAN.replace("\n", ",, \n").replace("load,, ", "load\n").replace(",", ";"),
+        CLEAN.replace("load", "load,"),
         CLEAN.replace("1300", '"1,300"'),
         CLEAN.replace("-2.25", "−2.25"),
         'Load\n"Exported\nby us, today"\n\n' + CLEAN,
@@ -95,6 +98,13 @@ def test_an_unusual_code_must_be_settled_by_the_user(read):
             [1, 2, 3, NAN, 4],
             "Gaps",
         ),
+        ("year,week,load\n2020,52,1\n2020,53,2\n2021,1,3", [NAN, 3], "sharing a time in 'year'"),
+        (
+            "t,year,month,load\n1,2020,1,5\n2,2020,1,6\n3,2020,1,7\n5,2020,2,8",
+            [5, 6, 7, NAN, 8],
+            "column 't'",
+        ),
+        ("year,month,load\n2001,1,5\n2002,12,6\n2003,2,7\n2005,7,8", [5, 6, 7, NAN, 8], "column 'year'"),
         ("T,load\n5,1\n9,2\n4,3\n6,4", [1, 2, 3, 4], "No time column"),
     ],
 )
@@ -117,6 +127,42 @@ def test_calendars_and_summer_time_make_no_gaps(read, times):
     assert series.notes == ()
 
 
+@pytest.mark.parametrize(
+    ("header", "form", "step"),
+    [
+        ("year,month,day,hour", "{0.year},{0.month},{0.day},{0.hour}", "h"),
+        ("Minute,Hour,Day,Month,Year", "{:%M,%H,%d,%m,%Y}", "10min"),
+        ("year,month,day,time", "{0.year},{0.month},{0.day},{0.hour}:00", "h"),
+        ("year,month", "{0.year},{0.month}", "MS"),
+        ("year,month", "{:%Y,%b}", "MS"),
+        ("date", "{:%d %b %Y}", "MS"),
+        ("date", "{:%d-%b-%Y %I:%M %p}", "3D"),
+        ("date", '"{:%B %d, %Y}"', "MS"),
+        ("date", "{:%d%b%Y}", "MS"),
+        ("month", "{:%b %Y}", "MS"),
+        ("date", "{:%B %Y}", "MS"),
+        ("date", "{:%Y-%b}", "MS"),
+        ("date", "{:%m/%Y}", "MS"),
+        ("date", "{:%Y/%m}", "MS"),
+    ],
+)
+def test_dates_in_words_or_in_several_columns(read, header, form, step):
+    times = pd.date_range("1960-05-01", periods=30, freq=step)
+    rows = [f"{form.format(time)},{value}" for value, time in enumerate(times) if value != 20]
+    series = read("\n".join([f"{header},load", *rows]))
+    np.testing.assert_array_equal(series.values, [*range(20), NAN, *range(21, 30)])
+
+
+@pytest.mark.parametrize("form", ["1500-01-{}", "{}/01/1500", "{} Jan 1500", "9999-01-{}"])
+def test_dates_beyond_the_range_of_nanoseconds(read, form):
+    content = timed([form.format(day) for day in (13, 14, 15, 17)])
+    if pd.__version__.startswith("2."):
+        with pytest.raises(UsageError, match="cannot be read as a time"):
+            read(content)
+    else:
+        np.testing.assert_array_equal(read(content).values, [0, 1, 2, NAN, 3])
+
+
 def test_options_settle_what_is_ambiguous(read):
     assert read('load\n"1,234"\n5', decimal=".").values.tolist() == [1234, 5]
     assert read('load\n"1,234"\n5', decimal=",").values.tolist() == [1.234, 5]
@@ -136,6 +182,12 @@ def test_options_settle_what_is_ambiguous(read):
         (CLEAN.encode("utf-16"), "read as UTF-8"),
         ("load,load\n1,2", "2 columns are called"),
         (CLEAN.replace("1.5", "1,5"), "Expected 2 fields in line 2, saw 3"),
+        ("t,load\n1,2,\n2,2,5\n3,4,", "line 3 of .* has more cells than the header"),
+        ("t,x,load\n1,2,3\n2,2,5,", "Expected 3 fields in line 3, saw 4"),
+        (timed(["Jan 1960", "Feb 1960", "Mar"]), "line 4: 'Mar'"),
+        (timed(["01 May 1960", "01 Jun 1960", "01/07/1960"]), "line 4: '01/07/1960'"),
+        (timed(["Jan-21", "Feb-21"]), "line 2: 'Jan-21' .* --time-format"),
+        ("year,month,day,load\n2021,2,28,1\n2021,2,29,2", "line 3: '2021 2 29' in column 'year month day'"),
         (column([1, "broken"]), "line 3: 'broken'"),
         (column([1.5, "2,5"]), "line 3: '2,5'"),
         (column(["1,234", 5]), "--decimal"),

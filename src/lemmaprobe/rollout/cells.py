@@ -11,40 +11,14 @@ import pandas as pd
 
 from lemmaprobe.errors import UsageError
 
-MISSING = (
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    ".",
-    "inf",
-    "-inf",
-    "+inf",
-)
+MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "+inf")
+MISSING_SIGNS = ("", "-", "--", "–", "—", "?", ".")
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 # Codes that loggers write for "missing". A likely one counts only well outside the range of the series.
 CERTAIN_CODES = [-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -99999.0, -999999.0]
-LIKELY_CODES = [
-    -99.0,
-    -99.9,
-    -99.99,
-    99.0,
-    99.9,
-    99.99,
-    *(-code for code in CERTAIN_CODES),
-    -32768,
-    32767,
-    65535,
-]
+INTEGER_LIMITS = [-32768, 32767, 65535]
+LIKELY_CODES = [-99.0, -99.9, -99.99, 99.0, 99.9, 99.99, *(-code for code in CERTAIN_CODES), *INTEGER_LIMITS]
 WELL_OUTSIDE = 0.1  # in widths of the range
 
 
@@ -62,7 +36,7 @@ def parse_numbers(
     cells: pd.Series, decimal: str | None, missing: Sequence[str], notes: list[str]
 ) -> pd.Series:
     markers = [marker.strip().lower() for marker in missing]
-    written = cells[~cells.str.lower().isin([*MISSING, *markers])]
+    written = cells[~cells.str.lower().isin([*MISSING_WORDS, *MISSING_SIGNS, *markers])]
     decimal = decimal or _decimal_mark(written)
     plain = _with_decimal_point(written, decimal)
     wrong = written[~plain.str.fullmatch(NUMBER)]

@@ -55,14 +55,17 @@ def _read_table(path: Path, column: str) -> pd.DataFrame:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:
-            above, separator, names = _find_header(list(islice(stream, HEADER_WITHIN)), column, path)
-            most_rows = min(MOST_ROWS, MOST_CELLS // len(names))
+            head = list(islice(stream, HEADER_WITHIN + 1))
+            above, separator, names = _find_header(head[:HEADER_WITHIN], column, path)
+            width = _padded_width(head, above, separator, len(names))
+            most_rows = min(MOST_ROWS, MOST_CELLS // width)
             stream.seek(0)
             table = pd.read_csv(
                 stream,
                 sep=separator,
                 skiprows=above,
                 header=None,  # so that a row longer than the header is an error, not a shift of columns
+                names=range(width),
                 nrows=most_rows + 2,
                 dtype=str,
                 na_filter=False,
@@ -77,7 +80,14 @@ def _read_table(path: Path, column: str) -> pd.DataFrame:
     except (OSError, EOFError, zlib.error, csv.Error) as error:
         raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
-    table = table.set_axis(names, axis="columns").set_axis(table.index + above + 1).iloc[1:]
+    table = table.set_axis(table.index + above + 1).iloc[1:]
+    overlong = (table.iloc[:, len(names) :] != "").any(axis="columns")
+    if overlong.any():
+        raise UsageError(
+            f"line {overlong.idxmax()} of {path} has more cells than the header has names: "
+            f"a cell that holds {separator!r} needs a pair of quotes"
+        )
+    table = table.iloc[:, : len(names)].set_axis(names, axis="columns")
     if len(table) > most_rows:
         raise UsageError(f"{path} is past the limit of {most_rows:,} rows for a table of this width")
     filled = table.index[(table != "").any(axis="columns")]
@@ -102,6 +112,13 @@ def _find_header(lines: list[str], column: str, path: Path) -> tuple[int, str, l
             f"{path}, read as UTF-8 CSV, has no column {column!r}; line {above + 1} has {_listed(names)}"
         )
     return above, separator, names
+
+
+def _padded_width(lines: list[str], above: int, separator: str, named: int) -> int:
+    """The number of columns, with the unnamed empty ones that a separator at the end of each row makes."""
+    below = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), above + 1, None)
+    first = next(filter(any, below), [])
+    return named if any(first[named:]) else max(named, len(first))
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -11,28 +12,49 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.rollout.cells import NUMBER, first_of, note_lines
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-DATE = re.compile(rf"\d+([-/.])\d+\1\d+|^\d{{4}}[-/]\d\d$|\b{MONTH}\W+\d|^\d{{8}}T\d", re.IGNORECASE)
+MONTH_AND_YEAR = r"\d{4}[-/]\d\d|[01]?\d/\d{4}"
+DATE = re.compile(
+    rf"\d+([-/.])\d+\1\d+|\b{MONTH}\W+\d|^\d\d?{MONTH}\d{{4}}|^\d{{8}}T\d"
+    rf"|^(\d{{4}}\W{MONTH}|{MONTH_AND_YEAR})$",
+    re.IGNORECASE,
+)
 CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?", re.IGNORECASE)
 TIME_NAME = re.compile(r"(date.?time|time.?stamp|date|time|t|ts|ds|step|epoch|day|year)(\W.*|_s|_ms)?", re.I)
+DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
+EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")  # nanoseconds would reach back only to 1677
 STEP_TOLERANCE = 0.25  # months differ in length, and loggers jitter
 
 
 def time_columns(table: pd.DataFrame) -> list[pd.Series]:
-    """The first column of dates, with one of clock times if it has none; else a counter named like a time."""
-    dates, clocks, counters = [], [], []
+    """The first column of dates, else a counter named like a time, else the columns year, month, day, …
+
+    Dates without a time of day take it from the first column of clock times.
+    """
+    dates, clocks, counters, parts = [], [], [], {}
     for name, cells in table.items():
         sample = [cell.strip() for cell in cells.head(200) if cell.strip()]
         if not sample:
             continue
         if DATE.search(sample[0]):
-            dates.append(cells.str.strip())
+            dates.append(cells)
         elif CLOCK.fullmatch(sample[0]):
-            clocks.append(cells.str.strip())
-        elif TIME_NAME.fullmatch(str(name)) and _counts(sample):
-            counters.append(cells.str.strip())
-    if not dates:
+            clocks.append(cells)
+        elif _part(cells):
+            parts[_part(cells)] = cells
+        if TIME_NAME.fullmatch(str(name)) and _counts(sample):
+            counters.append(cells)
+    if dates:
+        return dates[:1] if dates[0].head(200).str.contains(":").any() else dates[:1] + clocks[:1]
+    calendar = [parts[part] for part in takewhile(parts.__contains__, DATE_PARTS.values())]
+    if len(calendar) < 2 or calendar[0].is_unique:  # the year alone may tell the rows apart
         return counters[:1]
-    return dates[:1] if dates[0].head(200).str.contains(":").any() else dates[:1] + clocks[:1]
+    whole_times = [cells for cells in counters if not _part(cells)]
+    return whole_times[:1] or calendar + (clocks[:1] if len(calendar) == 3 else [])
+
+
+def _part(cells: pd.Series) -> str:
+    """The format of the part of a date that the column is named after, if any."""
+    return DATE_PARTS.get(str(cells.name).lower(), "")
 
 
 def _counts(sample: list[str]) -> bool:
@@ -48,9 +70,9 @@ def _as_numbers(cells: pd.Series) -> pd.Series:
 
 def parse_times(columns: list[pd.Series], time_format: str | None) -> pd.Series:
     """Times as numbers, for the rows that have one. Several columns are joined with spaces."""
-    cells = columns[0]
+    cells = columns[0].str.strip()
     for more in columns[1:]:
-        cells = (cells + " " + more).str.strip().rename(f"{cells.name} {more.name}")
+        cells = (cells + " " + more.str.strip()).str.strip().rename(f"{cells.name} {more.name}")
     cells = cells[cells != ""]
     if cells.empty:
         raise UsageError(f"column {cells.name!r} holds no times")
@@ -58,12 +80,18 @@ def parse_times(columns: list[pd.Series], time_format: str | None) -> pd.Series:
     is_compact_date = re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])([0-2]\d|3[01])", first)
     if time_format is None and re.fullmatch(NUMBER, first.replace(",", ".")) and not is_compact_date:
         readings = [_as_numbers(cells)]
+    elif time_format:
+        readings = [_as_seconds(cells, time_format)]
+    elif all(map(_part, columns)) and first.replace(" ", "").isdigit():
+        readings = [_as_seconds(cells, " ".join(map(_part, columns)))]
     else:
-        readings = [_as_seconds(cells, form) for form in ([time_format] if time_format else _formats(first))]
+        readings = [_as_seconds(cells, form) for form in _formats(first)]
+        if not any(np.isfinite(reading).all() for reading in readings):
+            readings.append(_as_seconds(cells.where(_reads_one_way(cells)), "mixed"))
 
     complete = [reading for reading in readings if np.isfinite(reading).all()]
     if not complete:
-        unread = min((cells[~np.isfinite(reading)] for reading in readings), key=len, default=cells)
+        unread = min((cells[~np.isfinite(reading)] for reading in readings), key=len)
         raise UsageError(
             f"{first_of(unread)} cannot be read as a time: "
             "mend or delete the row, or pass --time-format or --no-time"
@@ -77,7 +105,7 @@ def parse_times(columns: list[pd.Series], time_format: str | None) -> pd.Series:
 
 
 def _formats(first: str) -> list[str]:
-    if re.match(r"\d{4}-\d\d", first):
+    if re.match(r"\d{4}(-\d\d| \d\d? \d)", first):
         return ["ISO8601"]
     # pandas guesses no format for some twelve-hour times, so it is shown an hour that it manages.
     first = re.sub(r"\d+(:[\d:.]+ ?)[ap]m", r"10\1AM", first, flags=re.IGNORECASE)
@@ -87,12 +115,18 @@ def _formats(first: str) -> list[str]:
     return [guess for guess in dict.fromkeys(guesses) if guess]
 
 
+def _reads_one_way(cells: pd.Series) -> pd.Series:
+    """The cells that need no format. On others pandas would guess at the order of day, month and year."""
+    month_in_words = cells.str.contains(MONTH, case=False) & cells.str.contains(r"\d{4}")
+    return month_in_words | cells.str.fullmatch(MONTH_AND_YEAR)
+
+
 def _as_seconds(cells: pd.Series, form: str) -> pd.Series:
     try:
         times = pd.to_datetime(cells, format=form, errors="coerce", utc=True)
     except (ValueError, re.error) as error:
         raise UsageError(f"{form!r} is not a time format: {error}") from None
-    return (times - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+    return (times - EPOCH).dt.total_seconds()
 
 
 def in_time_order(values: pd.Series, times: pd.Series, notes: list[str]) -> np.ndarray:
@@ -107,7 +141,9 @@ def in_time_order(values: pd.Series, times: pd.Series, notes: list[str]) -> np.n
     note_lines(notes, "Repeats of a time and its value, counted once", repeated := rows.duplicated())
     rows = rows[~repeated]
     disputed = rows.time.duplicated(keep=False)
-    note_lines(notes, "Rows left out for sharing a time but not a value (see --time)", disputed)
+    note_lines(
+        notes, f"Rows left out for sharing a time in {times.name!r} but not a value (see --time)", disputed
+    )
     rows = rows.assign(value=rows.value.mask(disputed)).drop_duplicates("time")
 
     steps = rows.time.diff()
