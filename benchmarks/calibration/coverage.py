@@ -8,8 +8,10 @@ import numpy as np
 from scipy import stats
 
 from lemmaprobe import claim, mean, probability, sample
-from lemmaprobe.engine.expressions import Draw
-from lemmaprobe.engine.trials import Point, Trial
+from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.language.quantities import Draw
+from lemmaprobe.engine.statistics.ledger import Purpose
 
 LOOKS = (64, 256, 1024, 4096, 16384)
 
@@ -71,13 +73,13 @@ class Misses(NamedTuple):
 
 def engine_misses(law: Law, alpha: float, runs: int) -> Misses:
     bound = claim(law.name)(lambda: [law.quantity(law.draw) <= law.truth])
-    point, flags = Point.of(bound, {}), []
+    instance, flags = Instance.of(bound, {}), []
     for run in range(runs):
-        trial, readings = Trial(bound, point, (run,)).afresh("coverage", alpha), []
+        trial, readings = Trial(bound, instance, (run,), Purpose("coverage", alpha)), []
         for n in LOOKS:
             trial.look(n)
             readings += trial.readings
-        highs = [reading.still_high if reading.still else reading.high for reading in readings]
+        highs = [reading.upper_end for reading in readings]
         flags.append(
             (any(r.violated for r in readings), min(highs) < 0, math.isfinite(highs[-1] - readings[-1].low))
         )

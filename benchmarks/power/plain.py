@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lemmaprobe import Claim, Comparison
-from lemmaprobe.engine.spans import Span
+from lemmaprobe.engine.language.intervals import Interval
 
 EXAMPLES, DRAWS, ALPHA = 100, 10_000, 1e-6
 CONSTANT = 100  # a test of single examples has to pick the constant of a lesssim
@@ -25,23 +25,25 @@ class Violation(AssertionError):
     pass
 
 
-def _t_interval(average, batch) -> Span:
+def _t_interval(average, batch) -> Interval:
     values = np.asarray(average.function(batch), float)
     values = values if average.order is None else np.abs(values) ** average.order
-    span = Span.around(values.mean(axis=0), stats.t.isf(ALPHA, DRAWS - 1) * stats.sem(values, axis=0))
+    span = Interval.around(values.mean(axis=0), stats.t.isf(ALPHA, DRAWS - 1) * stats.sem(values, axis=0))
     return (
-        span if average.order is None else Span(*(np.maximum(end, 0) ** (1 / average.order) for end in span))
+        span
+        if average.order is None
+        else Interval(*(np.maximum(end, 0) ** (1 / average.order) for end in span))
     )
 
 
 def _violated(comparison: Comparison, intervals) -> bool:
-    left, right = comparison.left.span(intervals), comparison.right.span(intervals)
+    left, right = comparison.left.interval(intervals), comparison.right.interval(intervals)
     slack = TOLERANCE * np.maximum(np.abs(left.mid), np.abs(right.mid))
-    if comparison.relation == "psd_leq":
+    if comparison.relation.name == "psd_leq":
         gap, radius = np.atleast_2d(left.mid - right.mid, left.radius + right.radius + slack)
         return np.linalg.eigvalsh(gap)[-1] > np.linalg.norm(radius, 2)
-    above = left.low > right.high * (CONSTANT if comparison.relation == "lesssim" else 1) + slack
-    return bool(np.any(above | ((comparison.relation == "equal") & (left.high < right.low - slack))))
+    above = left.low > right.high * (CONSTANT if comparison.relation.name == "lesssim" else 1) + slack
+    return bool(np.any(above | ((comparison.relation.name == "equal") & (left.high < right.low - slack))))
 
 
 def check(claim: Claim, run_seed: int) -> Outcome:

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lemmaprobe.engine.claims import Claim, claim
-    from lemmaprobe.engine.expressions import Comparison, Quantity
-    from lemmaprobe.engine.notes import curve, regime
-    from lemmaprobe.engine.quantities import (
+    from lemmaprobe.engine.language.annotations import curve, regime
+    from lemmaprobe.engine.language.claims import Claim, claim
+    from lemmaprobe.engine.language.quantities import Comparison, Quantity
+    from lemmaprobe.engine.language.vocabulary import (
         Sample,
         equal,
         exact,
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         weighted_mean,
         weighted_probability,
     )
-    from lemmaprobe.engine.verify import verify
+    from lemmaprobe.engine.verdict.verify import verify
     from lemmaprobe.settings import Settings
 
 __all__ = [
@@ -50,7 +50,13 @@ __all__ = [
     "weighted_probability",
 ]
 
-_HOMES = ("settings", "engine.quantities", "engine.notes", "engine.claims", "engine.verify")
+_HOMES = (
+    "settings",
+    "engine.language.vocabulary",
+    "engine.language.annotations",
+    "engine.language.claims",
+    "engine.verdict.verify",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -54,7 +54,7 @@ class Rung(Struct, frozen=True):
 
 
 class Limit(Struct, frozen=True):
-    """The largest ratio of a `lesssim` along one path."""
+    """The largest ratio of a `lesssim` along one limit."""
 
     name: str
     trend: Literal["bounded", "unbounded", "undecided"]
@@ -77,7 +77,7 @@ class Curve(Struct, frozen=True):
     log: bool = False  # both axes
 
 
-class Counts(Struct):
+class Counts(Struct, frozen=True):
     """What became of the instances."""
 
     tried: int = 0  # met the hypotheses and were evaluated; the next four split them
@@ -89,7 +89,7 @@ class Counts(Struct):
     set_aside: dict[str, int] = {}  # by reason
 
 
-class ClaimResult(Struct, kw_only=True):
+class ClaimResult(Struct, frozen=True, kw_only=True):
     id: str
     verdict: Verdict
     expected: Verdict

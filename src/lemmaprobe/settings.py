@@ -9,7 +9,7 @@ from lemmaprobe.errors import UsageError
 BudgetName = Literal["quick", "standard", "deep"]
 
 
-class Budget(NamedTuple):
+class Preset(NamedTuple):
     """What one shard of one claim may spend. A unit of work is about one normal draw."""
 
     work: float
@@ -21,10 +21,10 @@ class Budget(NamedTuple):
     shards: int = 1
 
 
-BUDGETS: dict[str, Budget] = {
-    "quick": Budget(2.5e7, 1.5e8, 60, 240, 0.15, 0.05),
-    "standard": Budget(2e8, 3e8, 300, 1500, 0.05, 0.01),
-    "deep": Budget(1.6e9, 1.6e9, 900, 6000, 0.025, 0.003, shards=4),
+BUDGETS: dict[str, Preset] = {
+    "quick": Preset(2.5e7, 1.5e8, 60, 240, 0.15, 0.05),
+    "standard": Preset(2e8, 3e8, 300, 1500, 0.05, 0.01),
+    "deep": Preset(1.6e9, 1.6e9, 900, 6000, 0.025, 0.003, shards=4),
 }
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import strategies as st
 
 from lemmaprobe import exact, lesssim, mean, moment, probability
-from lemmaprobe.engine.growth import assess
+from lemmaprobe.engine.growth.trend import assess
 
 DOUBLING, LONG, SHORT = [2**k for k in range(1, 9)], [4**k for k in range(1, 7)], [16, 32, 64, 128]
 GROWING = {

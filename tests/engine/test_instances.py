@@ -14,10 +14,10 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from lemmaprobe import claim, exact, holds, mean
-from lemmaprobe.engine import choices
-from lemmaprobe.engine.adapter import Backend, build
-from lemmaprobe.engine.canonical import as_key, canonical
-from lemmaprobe.engine.replay import replay
+from lemmaprobe.engine.instances import choices
+from lemmaprobe.engine.instances.adapter import Backend, build
+from lemmaprobe.engine.instances.keys import as_key, canonical
+from lemmaprobe.engine.verdict.replay import replay
 from lemmaprobe.results import Instance
 
 

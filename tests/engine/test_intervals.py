@@ -5,20 +5,21 @@ from hypothesis import strategies as st
 from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks.calibration.coverage import LAWS, engine_misses
-from lemmaprobe.engine.accumulators import Moments
-from lemmaprobe.engine.intervals import betting_shortfall, binomial_limits
+from lemmaprobe.engine.language.intervals import Interval
+from lemmaprobe.engine.statistics.accumulators import Moments
+from lemmaprobe.engine.statistics.confidence import betting_shortfall, binomial_ends
 
 
 def test_no_hits_leave_room_above_zero():
-    low, high = binomial_limits(np.array(0), 1000, 0.5e-7)
+    low, high = binomial_ends(np.array(0), 1000, 0.5e-7)
     assert (low, high) == (0, pytest.approx(0.0166707, rel=1e-5))
 
 
 @given(st.integers(1, 10**6), st.floats(0, 1), st.sampled_from([0.05, 1e-3, 1e-7]))
-def test_binomial_limits_match_statsmodels(n, share, alpha):
+def test_binomial_ends_match_statsmodels(n, share, alpha):
     hits = round(share * n)
     expected = proportion_confint(hits, n, 2 * alpha, method="beta")
-    assert binomial_limits(np.array(hits), n, alpha) == pytest.approx(expected, rel=1e-6)
+    assert binomial_ends(np.array(hits), n, alpha) == pytest.approx(expected, rel=1e-6)
 
 
 @given(st.integers(0, 100), st.floats(0.05, 20))
@@ -36,11 +37,11 @@ def test_at_the_betting_limit_some_bet_has_really_won(variant, shape):
 )
 def test_batches_of_any_size_give_the_moment_of_the_whole(scale, order, batches):
     values = np.random.default_rng(batches).standard_normal((700, 2)) + 1
-    moments = Moments(700, (2,), np.array(-np.inf if order is None else 0.0), np.array(np.inf), order)
+    moments = Moments(700, (2,), Interval(-np.inf if order is None else 0.0, np.nan, np.inf), order)
     with np.errstate(all="ignore"):
         for batch in np.array_split(values, batches):
             moments.add(scale * batch)
-        estimate = moments.estimate(0.01).span.mid
+        estimate = moments.estimate(0.01).interval.mid
     whole = values.mean(axis=0) if order is None else (np.abs(values) ** order).mean(axis=0) ** (1 / order)
     assert estimate / scale == pytest.approx(whole, rel=1e-12)
 

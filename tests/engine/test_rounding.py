@@ -6,7 +6,7 @@ import pytest
 from hypothesis import strategies as st
 
 from lemmaprobe import equal, exact, holds, mean, moment, probability, psd_leq
-from lemmaprobe.engine.processor import directed_modes
+from lemmaprobe.engine.estimators.processor import directed_modes
 
 UNIT = {"x": st.floats(0, 1, exclude_min=True)}
 TINY = [{"x": x} for x in (5e-324, 1e-17)]

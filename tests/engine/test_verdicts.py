@@ -10,7 +10,7 @@ import lemmaprobe as lp
 from benchmarks.calibration import equalities
 from benchmarks.power import __main__ as power
 from lemmaprobe import Settings, curve, equal, exact, mean, moment, probability, regime, verify
-from lemmaprobe.engine.shards import merge
+from lemmaprobe.engine.verdict.shards import merge
 
 
 def normal(rng, n):

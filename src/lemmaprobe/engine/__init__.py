@@ -1,1 +1,1 @@
-"""The engine, which knows no paper: quantities, intervals, search and verdicts."""
+"""The engine, which knows no paper. docs/architecture.md follows a claim through its packages."""

@@ -18,7 +18,7 @@ from lemmaprobe.lds.stability import NotStableError, Stability
 from lemmaprobe.noise import Gaussian, Noise
 
 if TYPE_CHECKING:
-    from lemmaprobe.engine.quantities import Sample
+    from lemmaprobe.engine.language.vocabulary import Sample
 
 _GAUSSIAN = Gaussian()
 _REMEMBERED = 32
@@ -164,7 +164,7 @@ class LinearSystem:
 
     def sample(self, m: int, T: int) -> "Sample":
         """One simulation, shared by all quantities made from its `.map(f)`; f receives a `Simulation`."""
-        from lemmaprobe.engine.quantities import sample
+        from lemmaprobe.engine.language.vocabulary import sample
 
         checks.simulation_size(self.d, m, T, 1)
         return sample(lambda rng, n: self.simulate(m, T, n, rng), cost=self.cost(m, T))

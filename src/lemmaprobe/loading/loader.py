@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lemmaprobe.engine.claims import Claim
+from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.errors import UsageError
 from lemmaprobe.loading import folders
 from lemmaprobe.loading.folders import display_name

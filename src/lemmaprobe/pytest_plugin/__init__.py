@@ -64,7 +64,7 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makeitem(obj: object) -> list[Any] | None:
     """A claim whose function is called `test_...` is still one item."""
-    claims = sys.modules.get("lemmaprobe.engine.claims")
+    claims = sys.modules.get("lemmaprobe.engine.language.claims")
     return [] if claims and type(obj) is claims.Claim else None
 
 
@@ -74,7 +74,7 @@ def pytest_make_collect_report(
 ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
     report = yield
     is_test_module = type(collector) is pytest.Module
-    if is_test_module and report.passed and "lemmaprobe.engine.claims" in sys.modules:
+    if is_test_module and report.passed and "lemmaprobe.engine.language.claims" in sys.modules:
         report.result += _collection(collector.config).items_of_test_module(collector)  # type: ignore[arg-type]
     return report
 

@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
-from lemmaprobe.engine.claims import claim
+from lemmaprobe.engine.language.claims import claim
 from lemmaprobe.loading.folders import absolute
 from lemmaprobe.loading.loader import LoadedClaim, Selection
 from lemmaprobe.results import ClaimResult, Finding

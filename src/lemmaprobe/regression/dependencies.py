@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from lemmaprobe.results import Blame, Results
 
 if TYPE_CHECKING:
-    from lemmaprobe.engine.claims import Claim
+    from lemmaprobe.engine.language.claims import Claim
 
 
 def blame(results: Results, known: "Iterable[Claim]" = ()) -> list[Blame]:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
 
-from lemmaprobe.engine.adapter import Rejected
-from lemmaprobe.engine.choices import Fill, level
-from lemmaprobe.engine.claims import Claim
-from lemmaprobe.engine.replay import replay
-from lemmaprobe.engine.trials import Broken, Point, SetAside
+from lemmaprobe.engine.instances import instance as instances
+from lemmaprobe.engine.instances.choices import Fill, level
+from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.verdict.replay import replay
 from lemmaprobe.regression.baseline import Entry, Probe
 from lemmaprobe.regression.changes import Change, compare_lists
 from lemmaprobe.regression.sides import LONGEST_LIST, measured
@@ -60,7 +60,7 @@ def _measure(claim: Claim, instance: Instance, settings: Settings) -> Probe | No
 def _built(claim: Claim, fills: list[Fill]) -> Iterator[Instance]:
     for fill in fills:
         with suppress(Rejected, SetAside, Broken):
-            point = Point.of(claim, {}, fill, claim.bases[0])
+            point = instances.Instance.of(claim, {}, fill, claim.bases[0])
             if not point.delicate:  # it might not replay alike on another machine
                 yield point.stored()
 

@@ -17,7 +17,7 @@ from lemmaprobe.results import ClaimResult, Finding, Results
 from lemmaprobe.settings import Settings
 
 if TYPE_CHECKING:
-    from lemmaprobe.engine.claims import Claim
+    from lemmaprobe.engine.language.claims import Claim
     from lemmaprobe.loading.loader import Selection
     from lemmaprobe.regression.paper import Paper
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from lemmaprobe.engine.replay import replay
+from lemmaprobe.engine.verdict.replay import replay
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import format_values, one_line
 from lemmaprobe.loading.folders import default_folder, display_name, existing_path

@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from lemmaprobe.engine.shards import merge
+from lemmaprobe.engine.verdict.shards import merge
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.results import ClaimResult, Counts, Finding
 from lemmaprobe.running.store import Store

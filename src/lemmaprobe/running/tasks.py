@@ -45,7 +45,7 @@ class Job:
 
 
 def perform(task: Task, entry: LoadedClaim, job: Job) -> Outcome:
-    from lemmaprobe.engine.verify import verify
+    from lemmaprobe.engine.verdict.verify import verify
 
     start = time.process_time()
     result, findings = None, []

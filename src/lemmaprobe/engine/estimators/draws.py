@@ -1,0 +1,122 @@
+"""The draws of one instance: checked, costed, and handed out in batches of bounded size."""
+
+import math
+import reprlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from lemmaprobe.engine.instances.guard import SetAside
+from lemmaprobe.engine.language.quantities import Average, Source, as_floats
+from lemmaprobe.errors import ClaimError, SizeLimitError
+
+Batch = Mapping[Average, np.ndarray]  # the averages of one source, each with a row for each draw
+
+MAX_COST = 1e8  # work of one draw: about a second
+MAX_ENTRIES = 2**16  # entries of one draw
+_BATCH_WORK = 4e6  # so that a batch's own arrays take tens of megabytes
+_BATCH_ENTRIES = 2**15  # so that its values fit the processor's cache
+_BATCH_DRAWS = 128  # unless they are costly: fewer would be all overhead
+_PROBE = 3  # draws that show the shape and the cost
+_RANGE_ROUNDING = 1e-12  # of the largest draw: one this far outside its declared range is moved onto it
+
+
+class TooCostly(SetAside):
+    """A draw of this instance costs more than the search can spend here."""
+
+
+def _position(rng: np.random.Generator) -> tuple[int, int]:
+    """SFC64 counts the words that it has given out."""
+    generator: Any = rng.bit_generator
+    return int(generator.state["state"]["state"][3]), generator.seed_seq.n_children_spawned
+
+
+def _checked(average: Average, batch: Any, n: int) -> np.ndarray:
+    drawn = average.function(batch)
+    is_event = average.boolean and getattr(drawn, "dtype", None) == np.bool_
+    values = drawn if is_event else as_floats(drawn, "a draw")
+    if values.shape[:1] != (n,) or not values.size:
+        raise ClaimError(f"a draw must return shape (n, ...); for n = {n} it returned shape {values.shape}")
+    if is_event:
+        return np.asarray(values)
+    least, most = values.min(axis=0), values.max(axis=0)
+    if np.isnan(least).any():
+        raise FloatingPointError("a draw gave NaN")
+    if np.isinf(least).any() or np.isinf(most).any():
+        raise FloatingPointError("a draw gave an infinite value")
+    if average.boolean:
+        if not ((values == 0) | (values == 1)).all():
+            raise ClaimError(f"probability needs a draw of booleans, got {reprlib.repr(values.ravel()[:4])}")
+        return values.astype(bool)
+    if np.all(least >= average.low) and np.all(most <= average.high):
+        return values
+    clipped = np.clip(values, average.low, average.high)
+    outside = np.abs(clipped - values)
+    if outside.max() > _RANGE_ROUNDING * np.abs(values).max():
+        raise ClaimError(
+            f"a draw gave {values.flat[outside.argmax()]:.6g}, outside its declared range "
+            f"[{average.low}, {average.high}]"
+        )
+    return clipped
+
+
+class Sampler:
+    """Draws for the averages of one instance."""
+
+    def __init__(
+        self,
+        averages: Sequence[Average],
+        probe: Callable[[], np.random.Generator],
+        max_cost: float = math.inf,
+    ) -> None:
+        self._sources: dict[Source, list[Average]] = {}
+        for average in averages:
+            self._sources.setdefault(average.source, []).append(average)
+        self.shapes: dict[Average, tuple[int, ...]] = {}
+        self._costs = {source: source.cost for source in self._sources}
+        if averages:
+            self._refuse_oversized(max_cost)
+            rng = probe()
+            for source in self._sources:
+                self._draw(source, rng, _PROBE)
+            self._refuse_oversized(max_cost)
+
+    @property
+    def entries(self) -> int:
+        return sum(math.prod(shape) for shape in self.shapes.values())
+
+    @property
+    def cost(self) -> float:
+        """The work of one draw from every source, and of summarizing it."""
+        return sum(self._costs.values()) + self.entries
+
+    def _refuse_oversized(self, max_cost: float) -> None:
+        if self.cost > max_cost:
+            raise TooCostly("too costly for the search at a rung")
+        if self.cost > MAX_COST:
+            raise SizeLimitError(f"one draw costs {self.cost:.3g}; the limit is {MAX_COST:.0e}")
+        if self.entries > MAX_ENTRIES:
+            raise SizeLimitError(f"one draw has {self.entries:,} entries; the limit is {MAX_ENTRIES:,}")
+
+    def _draw(self, source: Source, rng: np.random.Generator, n: int) -> Batch:
+        before = _position(rng)
+        batch = source.draw(rng, n)
+        draws = {average: _checked(average, batch, n) for average in self._sources[source]}
+        after = _position(rng)
+        if source.cost == 1:
+            self._costs[source] = max(1.0, (after[0] - before[0]) / n)
+        for average, values in draws.items():
+            if self.shapes.setdefault(average, values.shape[1:]) != values.shape[1:]:
+                raise ClaimError(f"the shape of one draw changed with n: for n = {n} it was {values.shape}")
+            if after == before and np.any(values != values[0]):
+                raise ClaimError("a draw must take all its randomness from the `rng` that it is given")
+        return draws
+
+    def batches(self, n: int, rng: np.random.Generator) -> Iterator[Batch]:
+        """n draws from each source."""
+        for source in self._sources:
+            most = min(_BATCH_WORK / self._costs[source], max(_BATCH_ENTRIES / self.entries, _BATCH_DRAWS))
+            size = int(max(1, most))
+            for start in range(0, n, size):
+                yield self._draw(source, rng, min(size, n - start))

@@ -1,0 +1,147 @@
+"""The gap of a comparison whose averages share draws, estimated draw by draw.
+
+The gap is split into a linear part, which is one average for each source, and a small remainder.
+The linearization comes from an earlier look, so it does not depend on the draws that it is used on.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from lemmaprobe.engine.estimators.base import Estimates, Look
+from lemmaprobe.engine.estimators.draws import Batch
+from lemmaprobe.engine.estimators.model import Model
+from lemmaprobe.engine.estimators.plain import estimate_averages
+from lemmaprobe.engine.language import intervals
+from lemmaprobe.engine.language.intervals import Array, Interval
+from lemmaprobe.engine.language.quantities import Average, Comparison, Source
+from lemmaprobe.engine.language.relations import frames
+from lemmaprobe.engine.language.relations.entries import PairedGap
+from lemmaprobe.engine.statistics.accumulators import Estimate, Moments
+
+_ROUNDING = 1e-6  # a paired difference is precise enough to see the rounding of the user's code
+_LINEAR = 1e-9  # of the terms' size: a smaller remainder is rounding, and the gap is linear
+_IDLE = 1e-12  # of the terms' size: a difference that varies less is only rounding
+
+
+class PairedDraws:
+    def look(
+        self, model: Model, n: int, rng: np.random.Generator, alpha: float, earlier: Estimates
+    ) -> Look | None:
+        candidates = {c: Pairing(c, earlier, n) for c in model.comparisons if earlier and _gains(c)}
+        pairings = {comparison: pairing for comparison, pairing in candidates.items() if pairing.usable}
+        if not pairings:
+            return None
+        level = alpha / (2 * (model.sampler.entries + sum(p.entries for p in pairings.values())))
+        estimates = estimate_averages(model.sampler, n, rng, level, [p.add for p in pairings.values()])
+        for pairing in pairings.values():
+            pairing.close(level)
+        return Look(n, estimates, {comparison: pairing.gap for comparison, pairing in pairings.items()})
+
+
+def _gains(comparison: Comparison) -> bool:
+    uses = [leaf.source for leaf in comparison.leaves if isinstance(leaf, Average)]
+    return bool(uses) and comparison.relation.gains_from_pairing(len(set(uses)) < len(uses))
+
+
+def slopes(comparison: Comparison, estimates: Estimates) -> dict[Average, tuple[Array, Array]]:
+    """How each side moves when one average moves by its standard error."""
+    centre = {average: estimates[average].interval.mid for average in comparison.averages}
+    moves = {}
+    for average in centre:
+        error, (low, mid, high) = estimates[average].error, estimates[average].interval
+        above, below = np.minimum(mid + error, high), np.maximum(mid - error, low)
+        step = np.where(above > below, error / (above - below), 0.0)
+        left, right = (
+            (side.at(centre | {average: above}) - side.at(centre | {average: below})) * step
+            for side in (comparison.left, comparison.right)
+        )
+        moves[average] = left, right
+    return moves
+
+
+class Pairing:
+    def __init__(self, comparison: Comparison, pilot: Estimates, n: int) -> None:
+        self._comparison = comparison
+        self._pilot = {average: pilot[average].interval.mid for average in comparison.averages}
+        self._gradient = {
+            average: np.where(pilot[average].error > 0, (left - right) / pilot[average].error, 0.0)
+            for average, (left, right) in slopes(comparison, pilot).items()
+        }
+        left, right = comparison.left.at(self._pilot), comparison.right.at(self._pilot)
+        self.shape = np.broadcast_shapes(left.shape, right.shape)
+        self.usable = all(np.isfinite(x).all() for x in (left, right, *self._gradient.values()))
+        self.frame = comparison.relation.frame(left, right) if self.usable else None
+        self._sums = {
+            source: Moments(n, self.shape, self._range(source), order=None)
+            for source in dict.fromkeys(average.source for average in self._pilot)
+        }
+        self.entries = len(self._sums) * int(np.prod(self.shape))
+        self._linear: list[Estimate] = []
+
+    def _term(self, average: Average, values: Array) -> Array:
+        """An average's share of the linear part. A moment is linear in its power."""
+        if average.order is not None:
+            pilot = self._pilot[average]
+            values = np.where(pilot > 0, pilot / average.order * np.abs(values / pilot) ** average.order, 0.0)
+        return np.where(self._gradient[average] == 0, 0.0, self._gradient[average] * values)
+
+    def _range(self, source: Source) -> Interval:
+        if self.frame is not None:
+            return Interval(-np.inf, np.nan, np.inf)
+        low, high = np.zeros((2, *self.shape))
+        for average in (average for average in self._pilot if average.source is source):
+            possible = average.possible()
+            ends = self._term(average, possible.low), self._term(average, possible.high)
+            low, high = low + np.minimum(*ends), high + np.maximum(*ends)
+        return Interval(low, np.nan, high)
+
+    def add(self, batch: Batch) -> None:
+        if averages := [average for average in self._pilot if average in batch]:
+            total: Array | float = 0.0
+            for average in averages:
+                n, *shape = batch[average].shape
+                padding = (1,) * (len(self.shape) - len(shape))
+                total = total + self._term(average, batch[average].reshape(n, *padding, *shape))
+            self._sums[average.source].add(self._rotated(np.broadcast_to(total, (n, *self.shape))))
+
+    def close(self, alpha: float) -> None:
+        self._linear, self._sums = [total.estimate(alpha) for total in self._sums.values()], {}
+
+    def _rotated(self, values: Array) -> Array:
+        return values if self.frame is None else frames.rotate(values, self.frame)
+
+    def _remainder(self, values: Mapping[Average, Array]) -> Array:
+        linear = sum(self._term(average, value) for average, value in values.items())
+        return self._comparison.gap_at(values) - linear
+
+    def gap(self, estimates: Estimates, rigorous: bool) -> PairedGap:
+        own = {average: estimates[average] for average in self._pilot}
+        centre = {average: estimate.interval.mid for average, estimate in own.items()}
+        remainder = self._remainder(centre)
+        ends = [{a: estimate.interval[end] for a, estimate in own.items()} for end in (0, 2)]
+        moves = [[end] for end in ends] + [[centre | {a: end[a]} for end in ends] for a in own]
+        bend = sum(
+            np.maximum.reduce([np.abs(self._remainder(x) - remainder) for x in move]) for move in moves
+        )
+        size = sum(np.abs(self._gradient[a]) * (np.abs(e.interval.mid) + e.deviation) for a, e in own.items())
+        points = {average: Interval(value, value, value) for average, value in centre.items()}
+        computed = intervals.subtract(
+            self._comparison.left.interval(points), self._comparison.right.interval(points)
+        )
+        radius = np.fmin(bend + _ROUNDING * size + computed.radius, np.inf)
+        if rigorous:
+            radius = np.where(bend <= _LINEAR * size, radius, np.inf)
+        gap = Interval.around(remainder, np.broadcast_to(radius, self.shape))
+        if self.frame is not None:
+            gap = frames.in_frame(gap, self.frame, gap.radius)
+        variance = np.zeros(self.shape)
+        for estimate in self._linear:
+            part = estimate.rigorous if rigorous else estimate.interval
+            if self.frame is None:
+                idle = estimate.deviation <= _IDLE * size
+                part = Interval(
+                    *(np.where(idle, *pair) for pair in zip(estimate.rigorous, part, strict=True))
+                )
+            gap, variance = intervals.add(gap, part), variance + estimate.error**2
+        return PairedGap(gap, np.sqrt(variance), self.frame)

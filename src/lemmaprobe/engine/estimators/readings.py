@@ -1,0 +1,115 @@
+"""One comparison after one look, reduced to the few numbers that search and verdict use."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.sides import entries_of
+from lemmaprobe.engine.language.intervals import HUGE, Array, Interval, Mask
+from lemmaprobe.engine.language.quantities import Comparison
+from lemmaprobe.engine.language.relations.base import Relation
+
+MOST_MAGNIFICATION = 4  # sides under a quarter of their draws' spread are as good as 0
+_PLAUSIBLE_SHARE, _PLAUSIBLE_ERRORS = 0.6, 2.5  # the same reach: of an interval, and in standard errors
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`low`, `score` and `high` are the relation's score: as a rule, the gap as a share of the scale."""
+
+    relation: Relation
+    low: float
+    score: float
+    high: float  # over the entries that could bite and whose draws varied
+    error: float  # the standard error of the score
+    still_high: float  # `high` over the entries whose draws never varied
+    still_score: float
+    still: bool  # no entry's draws varied
+    vacuous: bool
+    sampled: bool
+    entry: tuple[int, ...]  # the one nearest to failing, which the fields below describe
+    left: Interval
+    right: Interval
+    ratio: Interval | None
+    gap: float
+    scale: float
+    tail_index: float = 0.0
+    power_law: bool = False
+    roughness: float = 0.0
+
+    @property
+    def violated(self) -> bool:
+        return self.low > 0
+
+    @property
+    def hides_constant(self) -> bool:
+        return self.relation.hides_constant
+
+    @property
+    def against_zero(self) -> bool:
+        return not (self.left.mid and self.right.mid)
+
+    @property
+    def upper_end(self) -> float:
+        return self.still_high if self.still else self.high
+
+    def within(self, resolution: float) -> bool:
+        return self.vacuous or max(self.high, self.still_high) <= resolution
+
+    @property
+    def magnification(self) -> float:
+        """From a share of the scale to a share of the sides, where the draws' spread set the scale."""
+        larger = max(abs(self.left.mid), abs(self.right.mid), self.scale / MOST_MAGNIFICATION)
+        return self.scale / larger if 0 < larger < self.scale else 1.0
+
+    @property
+    def promise(self) -> float:
+        """How large the score may well be: the search spends its draws by this."""
+        if math.isfinite(self.high):
+            return self.score + max(_PLAUSIBLE_SHARE * (self.high - self.score), 0.0)
+        return self.score + _PLAUSIBLE_ERRORS * self.error
+
+
+def _largest(values: Array, where: Mask) -> float:
+    return float(np.max(values, where=where, initial=-np.inf))
+
+
+def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:
+    entries, relation = entries_of(comparison, look, rigorous), comparison.relation
+    score, error = relation.score(entries)
+    shape, bites, still, violated = score.mid.shape, ~entries.vacuous, entries.still, score.low > 0
+    # Within a declared error the estimate is noise, and the lower end says more.
+    declared = entries.declares_error and not entries.sampled and not relation.hides_constant
+    rank = score.low if declared or violated.any() else score.mid
+    entry = np.unravel_index(
+        np.argmax(np.where(bites & (entries.scale > 0) | violated, rank, -np.inf)), shape
+    )
+
+    def at_entry(values: Array) -> float:
+        return float(values[entry] if values.shape == shape else np.broadcast_to(values, shape)[entry])
+
+    left, right, gap = (Interval(*map(at_entry, ends)) for ends in (entries.left, entries.right, entries.gap))
+    estimates = [look.estimates[average] for average in comparison.averages]
+    return Reading(
+        relation,
+        low=float(score.low.max()) if entries.sampled else at_entry(score.low),
+        score=at_entry(score.mid),
+        high=_largest(score.high, bites & ~still),
+        error=min(at_entry(error), HUGE),
+        still_high=_largest(score.high, bites & still),
+        still_score=_largest(score.mid, bites & still),
+        still=bool(np.all(still | ~bites)) and entries.sampled,
+        vacuous=not bites.any(),
+        sampled=entries.sampled,
+        entry=tuple(map(int, entry)),
+        left=left,
+        right=right,
+        ratio=relation.ratio(left, right, gap if entries.paired else None),
+        gap=float(relation.gap(gap).mid),
+        scale=at_entry(entries.scale),
+        tail_index=max((estimate.tail_index for estimate in estimates), default=0.0),
+        power_law=any(estimate.power_law for estimate in estimates),
+        roughness=max((estimate.roughness for estimate in estimates), default=0.0),
+    )

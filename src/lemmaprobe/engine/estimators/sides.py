@@ -1,0 +1,106 @@
+"""Evaluating the two sides of a comparison and their gap."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.paired import slopes
+from lemmaprobe.engine.language.intervals import HUGE, TINY, Array, Interval, subtract, tighter
+from lemmaprobe.engine.language.quantities import Comparison, Constant
+from lemmaprobe.engine.language.relations.entries import Entries, finite_size, larger_side
+
+_LEAST_UNIT = 1e-3  # TINY times a smaller scale would underflow
+_CERTAIN = 1e-9  # a range that ends this near to 1 is that of a probability
+
+
+def _rational(left: np.ndarray, right: np.ndarray, entries: Entries) -> Entries:
+    """Fractions are compared exactly; the gap is in units of the larger side, which may exceed any float."""
+
+    def relative(a: Fraction, b: Fraction) -> float:
+        return 0.0 if a == b else float((a - b) / max(abs(a), abs(b))) or (TINY if a > b else -TINY)
+
+    share = np.vectorize(relative, otypes=[float])(left, right)
+    scale = np.where((entries.scale > _LEAST_UNIT) & (entries.scale < HUGE), entries.scale, 1.0)
+    scale = np.where((share == 0) & (entries.scale == 0), 0.0, scale)
+    smaller, larger, gap = (Interval(x, x, x) for x in (entries.left.mid, entries.right.mid, share * scale))
+    return replace(entries, left=smaller, right=larger, gap=gap, scale=scale, vacuous=entries.still)
+
+
+def _refuse_nan(comparison: Comparison, *sides: Interval) -> None:
+    quantities = comparison.left, comparison.right
+    for name, side, quantity in zip(comparison.relation.side_names, sides, quantities, strict=True):
+        constants = [leaf.value for leaf in quantity.leaves() if isinstance(leaf, Constant)]
+        if any(np.isnan(x).any() for x in ([side.low, *constants] if quantity.sampled else [side.mid])):
+            raise FloatingPointError(f"the {name} side is NaN")
+
+
+def _distance_from_certainty(comparison: Comparison, entries: Entries, *ranges: Interval) -> Array:
+    """The scale, but for P >= 1 - delta it is delta: the bound says what 1 - P <= delta says."""
+    if not comparison.relation.entrywise or not all(average.boolean for average in comparison.averages):
+        return entries.scale
+    certain = np.abs(np.maximum(*(side.high for side in ranges)) - 1) < _CERTAIN
+    distance = np.clip(1 - np.minimum(entries.left.mid, entries.right.mid), 0, entries.scale)
+    return np.where(certain, distance, entries.scale)
+
+
+def _sampled(comparison: Comparison, look: Look, entries: Entries) -> Entries:
+    relation, estimates = comparison.relation, {a: look.estimates[a] for a in comparison.averages}
+    parts = [relation.movement(entries, *moves) for moves in slopes(comparison, estimates).values()]
+    error = np.hypot.reduce(np.broadcast_arrays(entries.error, *parts), axis=0)
+    spread = sum(
+        finite_size(part * estimate.deviation / estimate.error)
+        for part, estimate in zip(parts, estimates.values(), strict=True)
+    )
+    gap, paired = entries.gap, None
+    if comparison in look.gaps:
+        paired = look.gaps[comparison](estimates, entries.rigorous)
+        if paired.frame is None:
+            gap, error = tighter(gap, paired.gap), paired.error
+            spread = np.fmin(spread, error * np.sqrt(look.n))
+    possible = {average: average.possible() for average in estimates}
+    ranges = comparison.left.interval(possible), comparison.right.interval(possible)
+    constant = np.broadcast_arrays(entries.still, *(estimate.constant for estimate in estimates.values()))
+    return replace(
+        entries,
+        gap=gap,
+        scale=np.maximum(_distance_from_certainty(comparison, entries, *ranges), spread),
+        error=np.fmin(error, np.inf),
+        still=np.logical_or.reduce(constant),
+        vacuous=entries.vacuous | relation.settled_by_ranges(subtract(*ranges), entries.scale),
+        paired=paired,
+    )
+
+
+def entries_of(comparison: Comparison, look: Look, rigorous: bool = False) -> Entries:
+    """With `rigorous`, the intervals use finite-sample ends alone."""
+    relation, sides = comparison.relation, (comparison.left, comparison.right)
+    known = {average: e.rigorous if rigorous else e.interval for average, e in look.estimates.items()}
+    left, right = (side.interval(known) for side in sides)
+    relation.check_shapes(left, right)
+    _refuse_nan(comparison, left, right)
+    gap = subtract(left, right)
+    nowhere = np.zeros(gap.mid.shape, bool)
+    entries = Entries(
+        left,
+        right,
+        gap,
+        scale=larger_side(left, right),
+        error=np.zeros(nowhere.shape),
+        still=nowhere,
+        vacuous=nowhere | relation.infinitely_slack(left, right) | (comparison.left is comparison.right),
+        sampled=bool(comparison.averages),
+        right_sampled=comparison.right.sampled,
+        declares_error=comparison.declares_error,
+        rigorous=rigorous,
+    )
+    if entries.sampled:
+        entries = _sampled(comparison, look, entries)
+    rationals = [side.rational for side in sides if isinstance(side, Constant) and side.rational is not None]
+    if relation.entrywise and len(rationals) == len(sides):
+        return _rational(rationals[0], rationals[1], entries)
+    constants = (leaf for leaf in comparison.leaves if isinstance(leaf, Constant))
+    if any(c.rational is not None and np.isinf(c.value).any() for c in constants):
+        raise OverflowError("an integer is too large for float64")
+    return relation.as_scalars(entries)

@@ -1,0 +1,1 @@
+"""The trend of a ratio, and the climb along limits."""

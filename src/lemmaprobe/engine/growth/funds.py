@@ -1,0 +1,14 @@
+"""What the climb along a claim's limits may spend."""
+
+from typing import NamedTuple
+
+
+class Funds(NamedTuple):
+    work: float  # for all limits together
+    reserve: float  # more for one limit, while its noise hides its trend
+    joint_reserve: float  # the same for the joint limit, which the user did not ask for
+    rung_reserve: float  # the most of that for one instance
+    joint_glance: float  # the joint limit passes over an instance whose first look costs more
+    joint_look: float  # and ends before a rung whose interval would
+    race: float  # for one instance of a climb
+    instances: int  # a rung's search has a share of these

@@ -1,0 +1,49 @@
+"""Running the user's code, and sorting out what goes wrong in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from lemmaprobe.errors import ClaimError, ConditioningError
+
+
+class Rejected(Exception):
+    """The instance does not meet the hypotheses."""
+
+
+class SetAside(Exception):
+    """The instance meets the hypotheses, but cannot be judged. The message says why."""
+
+
+class Broken(Exception):
+    """The claim raised, or gave something that cannot be trusted."""
+
+    def __init__(self, cause: BaseException, values: dict[str, Any] | None = None) -> None:
+        plain = isinstance(cause, ClaimError) or type(cause) is FloatingPointError
+        super().__init__(str(cause) if plain else f"{type(cause).__name__}: {cause}")
+        self.values = values
+
+
+@contextmanager
+def guarded(values: dict[str, Any] | None = None, delicate: bool = False) -> Iterator[list[str]]:
+    """What goes wrong at the instance with these values comes out as Rejected, SetAside or Broken.
+
+    The list that it gives has an entry for each overflow so far.
+    """
+    overflows: list[str] = []
+    try:
+        with np.errstate(all="ignore", over="call", call=lambda kind, _: overflows.append(kind)):
+            yield overflows
+    except (Rejected, SetAside, Broken, KeyboardInterrupt):
+        raise
+    except ConditioningError as error:
+        raise SetAside("too ill-conditioned for float64") from error
+    except BaseException as error:
+        if isinstance(error, OverflowError) or (overflows and isinstance(error, FloatingPointError)):
+            raise SetAside("overflows float64") from error
+        arithmetic = isinstance(error, ArithmeticError | np.linalg.LinAlgError) or "math domain" in str(error)
+        if delicate and arithmetic:
+            raise SetAside("a formula breaks down in float64 beside 0 or 1") from error
+        raise Broken(error, values) from error

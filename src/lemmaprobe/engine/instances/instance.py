@@ -1,0 +1,89 @@
+"""An instance: the arguments of one call of a claim, and the choices that built them."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from lemmaprobe import results
+from lemmaprobe.engine.instances.adapter import Backend, build
+from lemmaprobe.engine.instances.choices import Fill, Plan, Slot, simplest
+from lemmaprobe.engine.instances.guard import guarded
+from lemmaprobe.engine.instances.keys import as_key, canonical
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.language.intervals import HUGE
+
+Coordinate = tuple[str, int]  # a parameter, and a place among its choices
+
+DELICATE = 1e-6  # this near to 0 or 1, a square has lost most of its digits beside 1
+
+
+def _largest_number(data: Any) -> float:
+    if isinstance(data, dict | list):
+        return max(map(_largest_number, data.values() if isinstance(data, dict) else data), default=0.0)
+    return float(min(abs(data), HUGE)) if isinstance(data, int | float) else 0.0
+
+
+@dataclass(frozen=True)
+class Instance:
+    arguments: dict[str, Any]
+    values: dict[str, Any]  # canonical
+    choices: dict[str, list[Any]]
+    slots: dict[str, list[Slot]]
+    fixed: Mapping[str, Any]  # from `examples` or `limits`
+    clamped: bool  # a planned choice lay outside its range
+
+    @classmethod
+    def of(
+        cls, claim: Claim, plan: Plan, fill: Fill = simplest, fixed: Mapping[str, Any] | None = None
+    ) -> Self:
+        """Follow `plan` as far as it fits, and let `fill` make the other choices."""
+        fixed, backend = fixed or {}, Backend(plan, fill)
+        with guarded():
+            drawn = build({name: s for name, s in claim.given.items() if name not in fixed}, backend)
+            arguments = {name: (fixed if name in fixed else drawn)[name] for name in [*claim.given, *fixed]}
+            values = canonical(arguments)
+        return cls(arguments, values, backend.choices, backend.slots, fixed, backend.clamped)
+
+    @cached_property
+    def key(self) -> str:
+        """The same values are another instance on a rung, where the search may not move them."""
+        return as_key([self.values, sorted(self.fixed)])
+
+    @cached_property
+    def coordinates(self) -> dict[Coordinate, tuple[Slot, Any]]:
+        """The choices that can move, each with its range and its value."""
+        return {
+            (name, i): (slot, self.choices[name][i])
+            for name, slots in self.slots.items()
+            for i, slot in enumerate(slots)
+            if slot.low < slot.high
+        }
+
+    def moved(self, changes: Mapping[Coordinate, Any]) -> Plan:
+        return {
+            name: [changes.get((name, i), value) for i, value in enumerate(values)]
+            for name, values in self.choices.items()
+        }
+
+    def beside_zero_or_one(self, within: float) -> list[str]:
+        """The parameters with a float that is nearly, but not exactly, 0 or 1."""
+        floats = ((name, x) for name, values in self.choices.items() for x in values if isinstance(x, float))
+        return [name for name, x in floats if 0 < min(abs(x), abs(abs(x) - 1)) < within]
+
+    @cached_property
+    def delicate(self) -> bool:
+        """Whether naive formulas may break down here."""
+        return bool(self.beside_zero_or_one(DELICATE))
+
+    @property
+    def magnitude(self) -> float:
+        """The size of the largest number among the arguments."""
+        return _largest_number(self.values)
+
+    def guarded(self) -> AbstractContextManager[list[str]]:
+        return guarded(self.values, self.delicate)
+
+    def stored(self) -> results.Instance:
+        return results.Instance(self.values, self.choices)

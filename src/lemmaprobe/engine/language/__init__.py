@@ -1,0 +1,1 @@
+"""What users write: claims, quantities, relations and annotations. Nothing here samples."""

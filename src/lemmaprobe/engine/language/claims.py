@@ -1,0 +1,138 @@
+"""The `claim` decorator, and the checks on its arguments."""
+
+import inspect
+import math
+import reprlib
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any, get_args
+
+from hypothesis.strategies import SearchStrategy
+
+from lemmaprobe.engine.language.limits import Limit, Rungs, declared_limits
+from lemmaprobe.errors import ClaimError
+from lemmaprobe.results import Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    id: str
+    function: Callable[..., Any]
+    given: Mapping[str, SearchStrategy[Any]]
+    examples: Sequence[Mapping[str, Any]]
+    limits: Rungs
+    constant_depends_on: Sequence[str]
+    uses: list[str]
+    expect: Verdict
+    source: str | None
+    label: str | None
+    cost: float
+    module: str
+
+    __test__ = False  # the plugin collects it, whatever its name
+
+    @property
+    def statement(self) -> str:
+        return inspect.cleandoc(self.function.__doc__ or "")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Build the comparisons for one instance, so that a variant can reuse a claim's body."""
+        return self.function(*args, **kwargs)
+
+    @cached_property
+    def parsed_limits(self) -> list[Limit]:
+        return declared_limits(self.limits)
+
+    @property
+    def lowest_rungs(self) -> dict[str, Any]:
+        """Values for the parameters that have a limit and no strategy."""
+        rungs = (limit.rungs[0] for limit in self.parsed_limits)
+        return {name: value for rung in rungs for name, value in rung.items() if name not in self.given}
+
+    @property
+    def bases(self) -> list[dict[str, Any]]:
+        """The ways to supply the parameters that have no strategy: from the limits, or an example."""
+        rows = [
+            {name: x for name, x in example.items() if name not in self.given} for example in self.examples
+        ]
+        return [self.lowest_rungs | row for row in rows or [{}]]
+
+    def check_arguments(self) -> None:
+        """Raise ClaimError unless `given`, `examples` and `limits` fit the function."""
+        for name, kind in (("given", Mapping), ("limits", Mapping), ("examples", Sequence)):
+            if not isinstance(getattr(self, name), kind):
+                wanted = "dict" if kind is Mapping else "list"
+                raise ClaimError(f"{name} must be a {wanted}, got {reprlib.repr(getattr(self, name))}")
+        for name, strategy in self.given.items():
+            if not isinstance(strategy, SearchStrategy):
+                raise ClaimError(f"given[{name!r}] must be a Hypothesis strategy, got {strategy!r}")
+        if not all(isinstance(example, Mapping) for example in self.examples):
+            raise ClaimError(f"examples must be dicts, got {reprlib.repr(self.examples)}")
+        rungs = [limit.rungs[0] for limit in self.parsed_limits]
+        signature = inspect.signature(self.function)
+        for fixed in self.bases:
+            try:
+                signature.bind(**{**self.given, **fixed})
+            except TypeError as error:
+                raise ClaimError(f"given, examples and limits do not fit the parameters: {error}") from None
+        for name in self.constant_depends_on:
+            if name not in self.given:
+                raise ClaimError(f"constant_depends_on names {name!r}, which is not in given")
+            if any(name in rung for rung in rungs):
+                raise ClaimError(f"{name!r} is in both limits and constant_depends_on: choose one")
+
+
+def _names(value: Iterable[str], argument: str) -> list[str]:
+    names = [value] if isinstance(value, str) else list(value)
+    if not all(isinstance(name, str) for name in names):
+        raise ClaimError(f"{argument} must be a list of strings, got {reprlib.repr(value)}")
+    return names
+
+
+def claim(
+    id: str,
+    given: Mapping[str, SearchStrategy[Any]] | None = None,
+    examples: Sequence[Mapping[str, Any]] = (),
+    limits: Rungs | None = None,
+    uses: Iterable[str] = (),
+    expect: Verdict = "supported",
+    source: str | None = None,
+    label: str | None = None,
+    constant_depends_on: Iterable[str] = (),
+    cost: float = 0,
+) -> Callable[[Callable[..., Any]], Claim]:
+    """Make a function a claim: its parameters are an instance, and it returns the inequality.
+
+    `cost` is the work of one call of a slow body (1 ms is about 1e5); the search then tries fewer instances.
+    """
+    if not isinstance(id, str) or not id.strip():
+        raise ClaimError(f'a claim needs an id, as in @claim("my-lemma"), got {reprlib.repr(id)}')
+    if expect not in get_args(Verdict):
+        raise ClaimError(f"{id}: expect must be one of {', '.join(get_args(Verdict))}, got {expect!r}")
+    for name, text in (("source", source), ("label", label)):
+        if not isinstance(text, str | None):
+            raise ClaimError(f"{id}: {name} must be a string, got {reprlib.repr(text)}")
+    if not isinstance(cost, Real) or not 0 <= float(cost) < math.inf:
+        raise ClaimError(f"{id}: cost must be a finite number, 0 or more, got {reprlib.repr(cost)}")
+    module = sys._getframe(1).f_globals.get("__name__", "")
+
+    def decorate(function: Callable[..., Any]) -> Claim:
+        return Claim(
+            id=id,
+            function=function.function if isinstance(function, Claim) else function,
+            given={} if given is None else given,
+            examples=examples,
+            limits={} if limits is None else limits,
+            constant_depends_on=_names(constant_depends_on, "constant_depends_on"),
+            uses=_names(uses, "uses"),
+            expect=expect,
+            source=source,
+            label=label,
+            cost=cost,
+            module=module,
+        )
+
+    return decorate

@@ -1,0 +1,1 @@
+"""One class for each relation, which knows its own gap, ratio and wording."""

@@ -1,0 +1,1 @@
+"""Looking for the worst instance. Nothing that is seen here can refute a claim."""

@@ -1,0 +1,51 @@
+"""What one claim may spend, and what it has spent. A unit of work is about one normal draw."""
+
+import math
+
+from lemmaprobe.settings import Preset
+
+_OVERHEAD = 4e4  # the work of building an instance, or of reading one look
+_FEWEST_INSTANCES = 40  # however slow the body is
+
+
+class Budget:
+    def __init__(self, preset: Preset, body_cost: float) -> None:
+        self._instance_cost = max(body_cost, _OVERHEAD)
+        most = max(int(preset.computed_instances * _OVERHEAD / self._instance_cost), _FEWEST_INSTANCES)
+        self.preset = preset._replace(
+            computed_instances=most, sampled_instances=min(preset.sampled_instances, most)
+        )
+        self.evaluations, self.draws, self.work = 0, 0, 0.0
+
+    @property
+    def sampled(self) -> bool:
+        return self.draws > 0
+
+    @property
+    def instances(self) -> int:
+        """How many to survey."""
+        return self.preset.sampled_instances if self.sampled else self.preset.computed_instances
+
+    def charge_instance(self, repeated: bool = False) -> None:
+        self.evaluations, self.work = self.evaluations + 1, self.work + (not repeated) * self._instance_cost
+
+    def charge_look(self, n: int, cost: float) -> None:
+        self.draws, self.work = self.draws + n, self.work + n * cost + _OVERHEAD
+
+
+class Allowance:
+    """What one stage may spend, from now on. A claim without draws is held to its instances alone."""
+
+    def __init__(self, budget: Budget, instances: float = math.inf, work: float = math.inf) -> None:
+        self._budget, self.work = budget, work
+        self._last_instance, self._last_work = budget.evaluations + instances, budget.work + work
+
+    @property
+    def work_left(self) -> float:
+        return self._last_work - self._budget.work
+
+    @property
+    def is_spent(self) -> bool:
+        return self._budget.evaluations >= self._last_instance or (
+            self._budget.sampled and self.work_left <= 0
+        )

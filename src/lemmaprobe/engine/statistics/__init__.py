@@ -1,0 +1,1 @@
+"""Confidence intervals, tail diagnostics, random streams and the ledger of alpha."""

@@ -1,0 +1,1 @@
+"""The schedule of one claim, and the verdict at its end."""

@@ -1,0 +1,95 @@
+"""The part of a result that depends on its verdict."""
+
+import math
+from typing import Any, NamedTuple
+
+from lemmaprobe.engine.estimators.readings import Reading
+from lemmaprobe.engine.growth.ascents import Ascent
+from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.standing import standing
+from lemmaprobe.engine.statistics.ledger import SEARCH_LEVEL
+from lemmaprobe.engine.verdict import summaries
+from lemmaprobe.engine.verdict.confirmation import Witness
+from lemmaprobe.engine.verdict.figures import COMPUTED_RESOLUTION, Figures
+from lemmaprobe.formatting import plural
+from lemmaprobe.results import GRADES, Case, Evidence, Verdict
+
+
+class Conclusion(NamedTuple):
+    verdict: Verdict
+    message: str
+    evidence: Evidence | None = None
+    figures: Figures = Figures()
+    witness: dict[str, Any] | None = None
+    smallest: Case | None = None
+    exponent: float | None = None
+    resolution: float | None = None
+    rarest_event: float | None = None
+
+
+def refuted(first: Witness, smallest: Witness, worst: Witness) -> Conclusion:
+    how = "by computation" if first.evidence == "exact" else "on fresh draws"
+    return Conclusion(
+        "refuted",
+        worst.reading.relation.refutation(how),
+        first.evidence,
+        Figures(worst.trial.case(worst.index)),
+        witness=smallest.trial.instance.values,
+        smallest=smallest.trial.case(smallest.index),
+    )
+
+
+def unbounded(growing: list[Ascent]) -> Conclusion:
+    def steepness(ascent: Ascent) -> tuple[bool, float]:
+        return ascent.declared, ascent.growth.exponent.mid if ascent.growth.exponent else 0.0
+
+    ascent = max(growing, key=steepness)
+    (trial, index), exponent = ascent.tops[-1], ascent.growth.exponent
+    case = trial.case(index)
+    fitted = f", with fitted exponent {exponent.mid:.2f}" if exponent else ""
+    return Conclusion(
+        "unbounded",
+        f"The ratio keeps growing along {ascent.limit.name}{fitted}. This is an extrapolation.",
+        "asymptotic" if trial.readings[index].sampled else "exact",
+        Figures(case, constant=case.ratio.low if case.ratio else None),
+        witness=trial.instance.values,
+        exponent=exponent.mid if exponent else None,
+    )
+
+
+def unrefuted(
+    cache: Cache, ascents: list[Ascent], figures: Figures, resolution: float, objections: list[str]
+) -> Conclusion:
+    def is_resolved(reading: Reading) -> bool:
+        return standing(reading, resolution) == "resolved"
+
+    resolved = [
+        (trial, i) for trial in cache for i, reading in enumerate(trial.readings) if is_resolved(reading)
+    ]
+    tops = [top for ascent in ascents for top in ascent.tops]
+    evidence: Evidence = "asymptotic" if not resolved and any(trial.sampled for trial in cache) else "exact"
+    if any(trial.readings[index].sampled for trial, index in tops):
+        evidence = "asymptotic"  # the growth test uses standard errors
+    for trial, index in resolved:
+        if evidence != "asymptotic":
+            evidence = max(evidence, trial.evidence(index, is_resolved), key=GRADES.index)
+    bounds = [(trial, index) for trial, index in resolved if not trial.readings[index].hides_constant]
+    readings = [trial.readings[index] for trial, index in bounds]
+    finest = 0.0 if any(reading.sampled for reading in readings) else COMPUTED_RESOLUTION
+    seen = max(finest, *(reading.upper_end for reading in readings)) if readings else None
+    fewest = min((trial.draws for trial, _ in bounds + tops if trial.draws), default=0)
+    rarest = min(math.log(1 / SEARCH_LEVEL) / fewest, 1.0) if evidence == "asymptotic" and fewest else None
+
+    message = f"No violation in {plural(len(cache), 'instance')}"
+    if ascents:
+        message += ", and the ratio stays bounded along each limit"
+    if seen is not None and evidence != "exact":
+        message += "; the resolved ones hold" + (f" to within {seen:.1%} of the bound" if seen else "")
+    counts = summaries.counts(cache, resolution)
+    if untested := counts.unresolved + counts.out_of_reach:
+        message += f"; {untested} stayed unresolved or out of reach"
+    if rarest:
+        message += f". At the least sampled, an event rarer than {rarest:.1g} could have gone unseen"
+    verdict: Verdict = "inconclusive" if objections else "supported"
+    message = " ".join(objections) or f"{message}."
+    return Conclusion(verdict, message, evidence, figures, resolution=seen, rarest_event=rarest)

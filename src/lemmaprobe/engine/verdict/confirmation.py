@@ -1,0 +1,131 @@
+"""Confirming a suspect on draws that the search never saw. Only this can refute a claim."""
+
+import math
+from dataclasses import dataclass
+
+from lemmaprobe.engine.estimators.readings import Reading
+from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
+from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.climb import HALVING
+from lemmaprobe.engine.search.evaluator import LEAST_GROWTH, ROUNDING, WORTHWHILE, Evaluator
+from lemmaprobe.engine.statistics.ledger import Ledger
+from lemmaprobe.engine.verdict.jumps import jump_nearby
+from lemmaprobe.engine.verdict.shares import Shares
+from lemmaprobe.results import Evidence
+
+_MOSTLY = 0.3  # of the way from the lower end to the estimate: past the bound there, most of the interval is
+_SUSPECT_ERRORS, _DOUBT_ERRORS = 2, 4  # standard errors past the bound: worth a test; too far to forget
+_FIRST_SAFETY, _LATER_SAFETY = 4, 1.6  # on the draws that should show it; the search's gap is flattering
+_MOST_GROWTH, _FEWEST_TO_CONFIRM = 16, 256
+_MOST_AMPLE = 2**22  # draws; more take long, and see events hardly rarer than alpha
+_UNCONFIRMED = "fresh draws did not confirm it at this alpha. A larger --budget may decide it"
+_RARE_EVENT = (
+    "instances nearby show a large, rare event that these draws would miss. "
+    "Declare the range with low and high, or use weighted_mean or exact(...)"
+)
+
+
+@dataclass(frozen=True)
+class Witness:
+    trial: Trial  # its readings are those of the confirming test
+    index: int
+    evidence: Evidence
+
+    @property
+    def reading(self) -> Reading:
+        return self.trial.readings[self.index]
+
+
+def _mostly_past(reading: Reading) -> float:
+    return reading.low + _MOSTLY * (reading.score - reading.low)
+
+
+def _suspicion(reading: Reading) -> float:
+    """Above 0 where the search's interval lies mostly past the bound."""
+    if reading.hides_constant or not reading.sampled or not math.isfinite(reading.low):
+        return reading.low if reading.violated else -math.inf
+    clear = reading.violated or reading.score > _SUSPECT_ERRORS * reading.error
+    return _mostly_past(reading) if clear and _mostly_past(reading) > 0 else -math.inf
+
+
+def _draws_to_show(draws: int, reading: Reading, safety: float) -> float:
+    if reading.hides_constant or reading.score <= 0 or not math.isfinite(reading.low):
+        return HALVING * draws
+    width = min(1 - reading.low / reading.score, _MOST_GROWTH)
+    return max(draws * min(safety * width**2, _MOST_GROWTH), _FEWEST_TO_CONFIRM)
+
+
+def _has_faded(reading: Reading, seen: Reading) -> bool:
+    """Whether fresh draws put the gap near 0, and under half of what the search saw."""
+    faded = reading.score < min(_SUSPECT_ERRORS * reading.error, seen.score / 2 - reading.error)
+    return reading.within(0.0) or (faded and not reading.hides_constant)
+
+
+class Confirmation:
+    def __init__(self, evaluator: Evaluator, cache: Cache, ledger: Ledger, shares: Shares) -> None:
+        self._evaluator, self._cache, self._ledger, self._shares = evaluator, cache, ledger, shares
+        self._work_left = shares.confirmations
+        self._tested: dict[str, int] = {}  # with the draws of its last look, since a later one may differ
+        self.doubts: list[tuple[Trial, str]] = []  # clearly past the bound, and why that refutes nothing
+
+    def pursue(self, clear_only: bool = False) -> Witness | None:
+        """Test the suspects that the search has found so far, the clearest first."""
+        for trial in self._cache.best(_suspicion):
+            index = trial.highest(_suspicion)
+            is_new = self._tested.get(trial.instance.key) != trial.draws
+            if is_new and (trial.readings[index].violated or not clear_only):
+                if witness := self.confirm(trial, index):
+                    return witness
+                self._tested[trial.instance.key] = trial.draws
+        return None
+
+    def top_up(self, work: float) -> None:
+        self._work_left = max(self._work_left, work)
+
+    def confirm(self, suspect: Trial, index: int) -> Witness | None:
+        seen = suspect.readings[index]
+        if not seen.sampled:
+            return Witness(suspect, index, "exact") if seen.violated else None
+        if self._ledger.is_spent or self._work_left <= 0:
+            if seen.violated:
+                self.doubts.append((suspect, _UNCONFIRMED))
+            return None
+        if self._evaluator.rounding_error(suspect, index) is not None:
+            self._cache.put_aside(suspect.instance, ROUNDING)
+            if not suspect.instance.delicate and seen.gap > 1e-9 * max(seen.scale, 1):
+                self.doubts.append((suspect, "rounding at a threshold decides which draws count"))
+            return None
+        asymptotic = suspect.evidence(index, lambda rigorous: rigorous.low > -math.inf) == "asymptotic"
+        if asymptotic and jump_nearby(self._evaluator, self._shares, suspect, index):
+            self._work_left -= self._shares.withheld_test
+            self.doubts.append((suspect, _RARE_EVENT))
+            return None
+        fresh = suspect.afresh(self._ledger.issue())
+        witness = self._test(fresh, index, seen)
+        if witness is None and suspect in self._cache:
+            reading = fresh.readings[index]
+            near = _mostly_past(reading) > 0 and reading.score > _DOUBT_ERRORS * reading.error
+            if near or (reading.hides_constant and reading.score == math.inf):
+                self.doubts.append((fresh, _UNCONFIRMED))
+            suspect.adopt(fresh)
+        return witness
+
+    def _test(self, fresh: Trial, index: int, seen: Reading) -> Witness | None:
+        cost = fresh.cost
+        # An asymptotic interval cannot see an event rarer than its sample, so it gets a large one.
+        ample = min(self._shares.ample_test / cost, _MOST_AMPLE)
+        n = _draws_to_show(fresh.draws, seen, _FIRST_SAFETY)
+        while self._evaluator.look(fresh, n := max(min(n, self._work_left / cost), FEWEST_DRAWS)):
+            self._work_left -= n * cost
+            reading = fresh.readings[index]
+            if reading.violated:
+                evidence = fresh.evidence(index, lambda rigorous: rigorous.violated)
+                if evidence == "finite-sample" or n >= ample:
+                    return Witness(fresh, index, evidence)
+                n = ample
+                self.top_up(ample * cost)
+            elif _has_faded(reading, seen) or self._work_left < WORTHWHILE * n * cost:
+                break
+            else:
+                n = max(_draws_to_show(fresh.draws, reading, _LATER_SAFETY), LEAST_GROWTH * n)
+        return None

@@ -1,0 +1,142 @@
+"""The reasons why a claim that was not refuted may still not be called supported."""
+
+import math
+from collections.abc import Iterator
+
+from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.growth.ascents import Ascent
+from lemmaprobe.engine.instances.instance import DELICATE
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.heights import aim_at, ratio
+from lemmaprobe.engine.search.standing import heavy_tailed, past_bound, standing, unresolved_share
+from lemmaprobe.engine.verdict.schedule import Schedule
+from lemmaprobe.formatting import format_values
+
+_MORE = "A larger --budget may decide it"
+_FEWEST_MET, _MOST_REJECTED = 10, 3  # fewer instances say little, if this many were rejected for each
+_MOST_UNRESOLVED = 0.1  # of the bounds that could bite
+_MOST_UNREACHED = 3  # for each resolved bound
+_JOINT_GROWTH = 0.1  # the exponent from which an undecided joint limit is held against the claim
+_OPEN_END, _RUNAWAY, _CLEARLY = 1e-11, 1.3, 3  # a ratio runs away if it is this much higher there
+
+
+def _where(trial: Trial) -> str:
+    return f" at {format_values(trial.instance.values, digits=4)}" if trial.instance.values else ""
+
+
+def _too_few(cache: Cache, schedule: Schedule) -> Iterator[str]:
+    met, aside = len(cache), cache.set_aside.total()
+    surveyed = [trial for trial in schedule.surveyed if trial in cache]
+    if aside and (not met or schedule.set_aside_in_survey > len(surveyed)):
+        yield (
+            f"Most instances were set aside (mostly: {cache.set_aside.most_common(1)[0][0]}). "
+            "Narrow the ranges, or compute the sides in a better-conditioned form."
+        )
+    elif not met:
+        yield f"No instance met the hypotheses: {cache.rejected} were rejected. Build them into `given`."
+    elif len(surveyed) < _FEWEST_MET and schedule.rejected_in_survey > _MOST_REJECTED * len(surveyed) + 2:
+        yield (
+            f"Too few instances met the hypotheses: {met}, against {cache.rejected} rejected. "
+            "Build the hypotheses into the strategies."
+        )
+
+
+def _single_instances(cache: Cache, doubts: list[tuple[Trial, str]], resolution: float) -> Iterator[str]:
+    trials = sorted(cache, key=lambda trial: -trial.work)
+    for trial, why in doubts[:1]:
+        yield f"An estimate lies past its bound{_where(trial)}, but {why}."
+    for trial in [trial for trial in trials if heavy_tailed(trial, resolution)][:1]:
+        yield (
+            f"The draws{_where(trial)} have a heavy tail: a few carry the sum, and the mean or moment may be "
+            "infinite. Declare a range with low and high, use a lower moment, or integrate with exact(...)."
+        )
+    for trial in [trial for trial in trials if past_bound(trial, resolution)][:1]:
+        yield (
+            f"An estimate lies past its bound{_where(trial)}, but its draws never vary or a few carry "
+            "the sum. Declare their range with low and high, or compute that side with exact(...)."
+        )
+
+
+def _shares(surveyed: list[Trial], resolution: float) -> Iterator[str]:
+    readings = [reading for trial in surveyed for reading in trial.readings]
+    standings = [standing(reading, resolution) for reading in readings]
+    resolved, unresolved = standings.count("resolved"), standings.count("unresolved")
+    unreached = standings.count("out_of_reach")
+    open_ones = [
+        reading for reading, s in zip(readings, standings, strict=True) if s in ("unresolved", "out_of_reach")
+    ]
+    if sum(reading.still_high == math.inf for reading in open_ones) > len(open_ones) / 2:
+        cause = "Their draws never varied: declare the range with low and high, or use exact(...)."
+    elif sum(reading.high == math.inf for reading in open_ones) > len(open_ones) / 2:
+        cause = (
+            "A few draws carry the sum (a heavy tail or a rare event): declare a range, or use exact(...)."
+        )
+    elif sum(reading.still for reading in open_ones) > len(open_ones) / 2:
+        cause = "They are too small for any sample to test: use weighted_probability or exact(...)."
+    else:
+        cause = f"The draws were too few for a resolution of {resolution:.1%}. {_MORE}."
+    if readings and set(standings) == {"vacuous"}:
+        yield (
+            "No bound could bite: each holds whatever the draws are, as P <= 1 does. "
+            "Choose ranges where it says something."
+        )
+    elif unresolved_share(surveyed, resolution) > _MOST_UNRESOLVED:
+        yield f"{unresolved} of the {resolved + unresolved} bounds that could bite stayed unresolved. {cause}"
+    elif unreached > _MOST_UNREACHED * resolved:
+        yield f"{unreached} of {resolved + unresolved + unreached} bounds could not be tested. {cause}"
+
+
+def _limits(ascents: list[Ascent]) -> Iterator[str]:
+    for ascent in ascents:
+        limit = ascent.limit
+        # The joint limit is ours: where it is too short or too noisy, that is no fault of the claim.
+        if limit.trend == "undecided" and (
+            ascent.declared or (limit.exponent and (limit.exponent.low or 0) > _JOINT_GROWTH)
+        ):
+            top = limit.rungs[-1].x if limit.rungs else 1
+            remedy = (
+                f"Extend the limit, say to {4 * top:g} and {16 * top:g}"
+                if ascent.growth.settled
+                else f"{_MORE}, or a longer limit"
+            )
+            yield f"The ratio along {limit.name} is undecided: {limit.note}. {remedy}."
+
+
+def _missing_limits(claim: Claim, cache: Cache) -> Iterator[str]:
+    """A ratio that runs away toward an open end of a range, along which no limit was given."""
+    free = set(claim.given) - set(claim.constant_depends_on)
+    aim, trials = aim_at(ratio), list(cache)
+    ordinary = max(
+        (aim(t).value + _CLEARLY * aim(t).error for t in trials if not t.instance.delicate), default=math.inf
+    )
+    for trial in sorted(trials, key=lambda trial: -aim(trial).value):
+        names = sorted(free.intersection(trial.instance.beside_zero_or_one(_OPEN_END)))
+        held_aside = set(trial.instance.beside_zero_or_one(DELICATE)) - free
+        if (
+            names
+            and not held_aside
+            and aim(trial).value - _CLEARLY * aim(trial).error > _RUNAWAY * ordinary > 0
+        ):
+            yield (
+                f"The ratio grows toward an end of the range of {' or '.join(names)}: it is "
+                f"{aim(trial).value:.3g}{_where(trial)}. "
+                "Give that parameter a limit, or name it in constant_depends_on."
+            )
+            return
+
+
+def objections(
+    claim: Claim,
+    cache: Cache,
+    schedule: Schedule,
+    doubts: list[tuple[Trial, str]],
+    ascents: list[Ascent],
+    resolution: float,
+) -> list[str]:
+    found = [*_too_few(cache, schedule)]
+    if not found:
+        surveyed = [trial for trial in schedule.surveyed if trial in cache]
+        found = [*_single_instances(cache, doubts, resolution)] or [*_shares(surveyed, resolution)]
+        found += [*_limits(ascents), *_missing_limits(claim, cache)]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,90 @@
+"""Running a stored instance again, apart from the search."""
+
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from lemmaprobe import results
+from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
+from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarded
+from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.keys import as_key, canonical, same_values
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.language.quantities import Comparison
+from lemmaprobe.engine.search.budget import Budget
+from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.standing import tightness
+from lemmaprobe.engine.statistics.ledger import Purpose
+from lemmaprobe.results import Replay, Sides
+from lemmaprobe.settings import BUDGETS
+
+_WORK = 3e6  # of one replay: a few hundredths of a second
+
+
+def _fixed_arguments(claim: Claim, instance: results.Instance) -> dict[str, Any] | None:
+    """The stored values that had no choices, found again among the examples and rungs."""
+    sources = [*claim.examples, *(rung for limit in claim.parsed_limits for rung in limit.rungs)]
+    fixed = {}
+    for name in (name for name in instance.values if name not in instance.choices):
+        stored = as_key(instance.values[name])
+        matches = [
+            source[name] for source in sources if name in source and as_key(canonical(source[name])) == stored
+        ]
+        if not matches:
+            return None
+        fixed[name] = matches[0]
+    return fixed
+
+
+def _sides(comparison: Comparison, look: Look) -> Sides:
+    known = {average: estimate.interval for average, estimate in look.estimates.items()}
+    sides = comparison.left, comparison.right
+    left, right = (side.interval(known).stored_entries() for side in sides)
+    return Sides(comparison.relation.name, left, right, *(not side.sampled for side in sides))
+
+
+def _measure(claim: Claim, instance: Instance, seed: int, purpose: Purpose, draws: int | None) -> Replay:
+    trial = Trial(claim, instance, (seed, purpose.name), purpose)
+    trial.look(draws or int(max(_WORK / trial.cost, FEWEST_DRAWS)))
+    index = trial.violation
+    evaluator = Evaluator(claim, (seed, 0), Cache(), Budget(BUDGETS["standard"], 0), _WORK, _WORK)
+    violated = index is not None and evaluator.rounding_error(trial, index) is None
+    with instance.guarded():
+        sides = [_sides(comparison, trial.last) for comparison in trial.model.comparisons]
+    case = trial.case(trial.highest(tightness) if index is None else index)
+    return Replay("measured", sides=sides, case=case, violated=violated)
+
+
+def replay(
+    claim: Claim,
+    instance: results.Instance,
+    *,
+    seed: int,
+    alpha: float,
+    draws: int | None = None,
+    stream: str = "replay",
+) -> Replay:
+    """Measure each side of each comparison. All the intervals hold together at level `alpha`."""
+    try:
+        with guarded():
+            claim.check_arguments()
+            fixed = _fixed_arguments(claim, instance)
+        if instance.values.keys() != claim.given.keys() | claim.bases[0].keys():
+            return Replay("builds other values", "the claim has other parameters")
+        if fixed is None:
+            return Replay("excluded", "its example or rung is gone")
+        rebuilt = Instance.of(claim, instance.choices, fixed=fixed)
+        if not same_values(instance.values, rebuilt.values):
+            if rebuilt.clamped:
+                return Replay("excluded", "it lies outside a narrowed range")
+            return Replay("builds other values", "its choices now build other values")
+        with threadpool_limits(1):
+            return _measure(claim, rebuilt, seed, Purpose(stream, alpha), draws)
+    except Rejected:
+        return Replay("excluded", "it fails an assumption or a filter")
+    except SetAside as reason:
+        return Replay("set aside", str(reason))
+    except Broken as broken:
+        return Replay("error", str(broken))

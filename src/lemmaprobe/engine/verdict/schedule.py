@@ -1,0 +1,158 @@
+"""The order of the search: survey, sweep, climb, and then draws for the closest calls."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from random import Random
+
+from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.choices import scattered
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.search import survey
+from lemmaprobe.engine.search.budget import Allowance, Budget
+from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.climb import Climb
+from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.heights import Aim, absolute_gap, aim_at, peaks, places, ratio, relative_gap
+from lemmaprobe.engine.search.optimizers.base import Optimizer
+from lemmaprobe.engine.search.optimizers.pattern import PatternSearch
+from lemmaprobe.engine.search.optimizers.simplex import NelderMead
+from lemmaprobe.engine.search.standing import tightness
+from lemmaprobe.engine.verdict.close_calls import CloseCalls
+from lemmaprobe.engine.verdict.shares import Shares
+
+FINISHERS: list[type[Optimizer]] = [NelderMead]  # each goes on from the highest climbs that still rise
+
+_PAUSES = (
+    24,
+    40,
+    80,
+    None,
+)  # instances between tests of the clear suspects, so that a gross error ends early
+_FEWEST, _FEWEST_COSTLY = 24, 6  # instances of a survey, though they overspend its share, or all the work
+_ATTEMPTS = 6  # for each instance wanted: the others were rejected or known
+_STALE = 80  # known instances in a row, after which a small space is taken as exhausted
+_SWEEP_STEPS = 4  # for each instance allowed: the others were known
+_HILLS, _SAMPLED_HILLS, _FEWEST_HILLS = 8, 4, 2
+_ROUNDS = 2  # every hill gets a short climb, and those that were still rising another
+_UNLIKE_SIGNS = 0.2  # with a larger share of such sides, the ratio is a poor guide
+_SCREENED_CLIMBS = 40  # the last instances of the climbs, which lie nearest to the tops
+_CARRIED = 3  # tight instances that are tried again at each rung
+
+
+class Schedule:
+    def __init__(
+        self, claim: Claim, evaluator: Evaluator, cache: Cache, budget: Budget, shares: Shares, random: Random
+    ) -> None:
+        self._claim, self._evaluator, self._cache, self._budget = claim, evaluator, cache, budget
+        self._shares, self._random = shares, random
+        self.surveyed: list[Trial] = []  # chosen without regard to their results
+        self.rejected_in_survey = self.set_aside_in_survey = 0
+
+    def stages(self) -> Iterator[None]:
+        """Pauses wherever a clear suspect is worth a test."""
+        cache, shares, instances = self._cache, self._shares, self._survey()
+        for size in _PAUSES:
+            self.surveyed += self._screened(islice(instances, size))
+            yield
+        self.rejected_in_survey, self.set_aside_in_survey = cache.rejected, cache.set_aside.total()
+        if all(reading.hides_constant for trial in cache for reading in trial.readings):
+            self._screened(self._sweep(shares.ratio_sweep))
+            for start in peaks(cache, aim_at(ratio), _FEWEST_HILLS):
+                allowance = self._allowance(shares.ratio_climb_instances, shares.ratio_climb)
+                self.climb(start, aim_at(ratio)).run(self.optimizer(), allowance)
+        else:
+            self._screened(self._sweep(1.0))
+            yield
+            yield from self._climb_gaps()
+        if self._budget.sampled:
+            yield from CloseCalls(self._evaluator, cache, self._budget, shares, self.surveyed).stages()
+
+    def visit_rungs(self) -> None:
+        """For an ordinary bound, the rungs of a limit are further instances."""
+        plans = [trial.instance.choices for trial in self._cache.best(tightness, _CARRIED)] or [{}]
+        for rung in (rung for limit in self._claim.parsed_limits for rung in limit.rungs):
+            fixed = self._claim.bases[0] | rung
+            self._screened(filter(None, (self._evaluator.trial(plan, fixed=fixed) for plan in plans)))
+
+    def climb(self, start: Trial, aim: Aim) -> Climb:
+        return Climb(self._evaluator, start, aim, scattered(self._random), self._shares.race)
+
+    def optimizer(self) -> Optimizer:
+        return PatternSearch(self._random, self._budget.sampled)
+
+    def _allowance(self, share_of_instances: float, work: float = math.inf) -> Allowance:
+        return Allowance(self._budget, share_of_instances * self._budget.instances, work)
+
+    def _screened(self, trials: Iterable[Trial]) -> list[Trial]:
+        shares, screened = self._shares, []
+        for trial in trials:
+            allowance = shares.ratio_screening if self._cache.hides_constant else shares.screening
+            self._evaluator.resolve(trial, self._budget.preset.resolution, allowance, shares.hopeless)
+            screened.append(trial)
+        return screened
+
+    def _new(self, proposals: Iterable[survey.Proposal]) -> Iterator[Trial]:
+        for proposal in proposals:
+            known = len(self._cache)
+            if (trial := self._evaluator.trial(*proposal)) and len(self._cache) > known:
+                yield trial
+
+    def _survey(self) -> Iterator[Trial]:
+        """New instances, up to the budget's number, or until their share of its work is spent."""
+        budget, cache, shares, start = self._budget, self._cache, self._shares, self._budget.work
+        seen = stale = 0
+        for trial in self._new(survey.examples(self._claim)):
+            seen += 1
+            yield trial
+        for attempt, proposal in enumerate(survey.scattered(self._claim, self._random, cache)):
+            share, spent = shares.ratio_survey if cache.hides_constant else 1.0, budget.work - start
+            wanted = share * budget.instances
+            enough = seen >= _FEWEST or (seen >= _FEWEST_COSTLY and spent > shares.longest_survey)
+            overspent = budget.sampled and spent > share * shares.survey and enough
+            if seen >= wanted or attempt > _ATTEMPTS * wanted or stale > _STALE or overspent:
+                return
+            news = budget.evaluations + cache.rejected
+            found = list(self._new([proposal]))
+            seen, stale = seen + len(found), stale + 1 if news == budget.evaluations + cache.rejected else 0
+            yield from found
+
+    def _sweep(self, share: float) -> Iterator[Trial]:
+        for base in self._cache.best(tightness, 1) or list(self._cache)[:1]:
+            alone = len(base.instance.coordinates) == 1
+            most = int(share * self._budget.instances * (1 if alone else self._shares.sweep_instances))
+            allowance = Allowance(self._budget, most + 1, share * self._shares.sweep)
+            for proposals in islice(survey.sweep(base.instance, self._random), _SWEEP_STEPS * most):
+                if allowance.is_spent:
+                    return
+                yield from self._new(proposals)
+
+    def _aims(self, trials: list[Trial]) -> list[Aim]:
+        readings = [reading for trial in trials for reading in trial.readings]
+        varied = (reading for reading in readings if not reading.still)
+        unlike = sum(r.left.mid * math.copysign(1, r.right.mid) <= 0 or not r.right.mid for r in varied)
+        heights = [relative_gap, absolute_gap] if unlike > _UNLIKE_SIGNS * len(readings) else [relative_gap]
+        return [aim_at(height, index) for index in places(trials) for height in heights]
+
+    def _climb_gaps(self) -> Iterator[None]:
+        def violated(top: Trial) -> bool:
+            return top.violation is not None
+
+        trials, shares = list(self._cache), self._shares
+        aims = self._aims(trials)
+        hills = max(_FEWEST_HILLS, (_SAMPLED_HILLS if self._budget.sampled else _HILLS) // len(aims))
+        climbs = {
+            self.climb(start, aim): self.optimizer() for aim in aims for start in peaks(trials, aim, hills)
+        }
+        for _ in range(_ROUNDS):
+            count = len(climbs)
+            for climb, optimizer in list(climbs.items()):
+                allowance = self._allowance(shares.climb_instances / count, shares.climbs / count)
+                if climb.top is climb.run(optimizer, allowance, until=violated):
+                    del climbs[climb]
+            yield
+        for climb in sorted(climbs, key=lambda climb: -climb.aim(climb.top).value)[:_FEWEST_HILLS]:
+            for finisher in FINISHERS:
+                optimizer = finisher(self._random, climb.top.sampled)
+                climb.run(optimizer, self._allowance(shares.ridge_instances), until=violated)
+        self._screened([trial for trial in self._cache if trial.sampled][len(trials) :][-_SCREENED_CLIMBS:])

@@ -1,0 +1,60 @@
+"""The one table of the budget's shares. Most claims spend less, since a stage ends when it has decided."""
+
+from lemmaprobe.engine.growth.funds import Funds
+from lemmaprobe.settings import Preset
+
+
+class Shares:
+    def __init__(self, preset: Preset) -> None:
+        work, reserve, instances = preset.work, preset.reserve, preset.sampled_instances
+
+        # Work for one instance. Hundreds get the first few, and a handful the last.
+        self.first_look = work / 2000
+        self.hopeless = work / 500  # one that its allowance cannot decide
+        self.screening = work / 30
+        self.ratio_screening = work / 300  # under a hidden constant a rough value serves
+        self.race = work / 100  # to tell it from the top of a climb
+        self.near_miss, self.near_hit = work / 60, work / 12  # just inside its bound, and just past it
+        self.refinement = work / 4
+        self.corner_audit, self.audit, self.tail_audit = work / 1000, work / 120, work / 2
+        self.power_law = work / 10
+        self.rounding = work / 200
+        self.jump_look, self.jump_walk = work / 1000, work / 500
+        self.replayable_draw = work / 1000  # a baseline replays no instance whose one draw costs more
+        self.report_looks = work / 400, work / 100  # the first look at the worst instance: least and most
+        self.report, self.hopeless_report = work / 8, work / 25
+
+        # Work for a stage, and its instances as a share of those surveyed.
+        self.survey, self.longest_survey = 0.3 * work, 2 * work
+        self.sweep, self.sweep_instances = 0.15 * work, 0.5
+        self.climbs, self.climb_instances = 0.15 * work, 0.5  # in each of two rounds
+        self.ridge_instances = 0.2
+        self.refinements = 0.45 * work
+        self.curves = work / 5
+        # Under a hidden constant most of the work is left to the limits.
+        self.ratio_survey, self.ratio_sweep = 0.3, 0.15  # of the usual shares
+        self.ratio_climb, self.ratio_climb_instances = work / 20, 0.1
+        self.limits = Funds(
+            work,
+            reserve=2 * reserve,
+            joint_reserve=reserve / 2,
+            rung_reserve=reserve,
+            joint_glance=work / 8,
+            joint_look=work / 2,
+            race=self.race,
+            instances=instances,
+        )
+
+        # A confirmation decides the verdict, so it may cost more than the whole search.
+        self.confirmations, self.ample_test, self.withheld_test = 2 * work, work / 10, work / 20
+        self.sharpening, self.sharpened_look, self.sharpened_tests = work / 12, work / 192, work / 2
+        self.worst_instances, self.smallest_instances = instances / 3, 2 * instances / 3
+
+        # The reserve is for a claim that would stay inconclusive without it.
+        self.reserve = reserve
+        self.open_instance, self.costly_instance, self.hopeless_instance = (
+            reserve / 8,
+            2 * reserve,
+            reserve / 50,
+        )
+        self.doubt = reserve / 10
