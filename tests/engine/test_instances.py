@@ -63,7 +63,7 @@ def test_the_backend_sees_ranges_through_combinators():
         st.sets(st.integers(0, 9)),
         st.lists(st.floats(0, 1), unique=True),
         st.dictionaries(st.integers(0, 3), st.floats(0, 1)),
-        st.recursive(st.booleans(), st.lists, max_leaves=5),
+        st.recursive(st.booleans(), lambda inner: st.lists(inner, max_size=3), max_leaves=5),
         arrays(float, (2, 3), elements=st.floats(-1, 1)),
         st.builds(Box, st.floats(0, 1)),
         st.sampled_from([np.sin, lambda x: x, lambda x: 2 * x, stats.norm(0, 2), stats.expon()]),
@@ -135,3 +135,18 @@ def test_replay_says_what_became_of_an_instance(strategy, body, status):
         (sides,) = again.sides
         assert sides.left[0].low < 4.5 < sides.left[0].high
         assert (sides.right[0].estimate, sides.right_computed, again.violated) == (4, True, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "del hypothesis.internal.conjecture.providers.PrimitiveProvider",
+        "hypothesis.internal.conjecture.data.ConjectureData.draw_integer = lambda *_, **__: 1",
+    ],
+)
+def test_a_hypothesis_that_no_longer_fits_gives_one_line(tmp_path, damage):
+    script = f"import hypothesis; {damage}; from lemmaprobe.cli import main; main()"
+    command = [sys.executable, "-c", script, "run", "fact-d.1"]
+    outcome = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    (line,) = outcome.stderr.splitlines()
+    assert (outcome.returncode, line.startswith("lemmaprobe: Hypothesis 6.")) == (2, True)

@@ -6,6 +6,7 @@ from math import inf
 
 from msgspec.structs import replace
 
+from lemmaprobe.engine.instances.adapter import require_fit
 from lemmaprobe.engine.verdict.shards import merge
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.results import ClaimResult, Counts, Finding
@@ -17,6 +18,7 @@ from lemmaprobe.settings import BUDGETS
 
 class Run:
     def __init__(self, claims: Iterable[LoadedClaim], job: Job, store: Store | None, reuse: bool) -> None:
+        require_fit()
         self.results: dict[str, ClaimResult] = {}
         self._claims = {entry.claim.id: entry for entry in claims}
         self._store, self._reuse = store, reuse

@@ -7,16 +7,31 @@ A custom backend sees the range of every choice that a strategy makes, through `
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
-from hypothesis.control import BuildContext
-from hypothesis.errors import StopTest, UnsatisfiedAssumption
-from hypothesis.internal.conjecture.data import ConjectureData
-from hypothesis.internal.conjecture.providers import PrimitiveProvider
-from hypothesis.strategies import SearchStrategy
+import hypothesis
+from hypothesis import strategies as st
 
-from lemmaprobe.engine.instances.choices import FLOAT_REACH, INTEGER_REACH, Fill, Plan, Slot
+from lemmaprobe.engine.instances.choices import FLOAT_REACH, INTEGER_REACH, Fill, Plan, Slot, simplest
 from lemmaprobe.engine.instances.guard import Rejected
+from lemmaprobe.errors import UsageError
+
+
+@contextmanager
+def _naming_a_misfit() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        advice = 'pip install "hypothesis>=6.150,<6.180"'  # the releases that were tested
+        raise UsageError(f"Hypothesis {hypothesis.__version__} does not fit ({error}): {advice}") from None
+
+
+with _naming_a_misfit():
+    from hypothesis.control import BuildContext
+    from hypothesis.errors import StopTest, UnsatisfiedAssumption
+    from hypothesis.internal.conjecture.data import ConjectureData
+    from hypothesis.internal.conjecture.providers import PrimitiveProvider
 
 _LONGEST = 400  # choices of one parameter, after which a list stops growing
 _LONGEST_TEXT = 16  # characters beyond the fewest allowed
@@ -89,7 +104,7 @@ class Backend(PrimitiveProvider):
 @contextmanager
 def hypothesis_context(backend: Backend | None = None) -> Iterator[ConjectureData]:
     """The context that `assume` and strategies need. A failed assumption raises Rejected."""
-    data = ConjectureData(random=None, provider=backend or Backend({}, lambda slot: slot.simplest))
+    data = ConjectureData(random=None, provider=backend or Backend({}, simplest))
     try:
         with BuildContext(data, wrapped_test=hypothesis_context):
             yield data
@@ -97,10 +112,19 @@ def hypothesis_context(backend: Backend | None = None) -> Iterator[ConjectureDat
         raise Rejected from None
 
 
-def build(strategies: Mapping[str, SearchStrategy[Any]], backend: Backend) -> dict[str, Any]:
+def build(strategies: Mapping[str, st.SearchStrategy[Any]], backend: Backend) -> dict[str, Any]:
     values = {}
     with hypothesis_context(backend) as data:
         for name, strategy in strategies.items():
             backend.begin(name)
             values[name] = data.draw(strategy)
     return values
+
+
+@cache
+def require_fit() -> None:
+    """Raise UsageError unless this release of Hypothesis can be steered."""
+    with _naming_a_misfit():
+        pairs = st.tuples(st.integers(1, 3), st.floats(0, 2))
+        if build({"pair": pairs}, Backend({}, lambda slot: slot.high)) != {"pair": (3, 2.0)}:
+            raise ValueError("its strategies no longer show their ranges")

@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from lemmaprobe.engine.growth.ascents import Ascent, climb_limits
 from lemmaprobe.engine.growth.rungs import Climber
+from lemmaprobe.engine.instances.adapter import require_fit
 from lemmaprobe.engine.instances.guard import Broken, guarded
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.budget import Budget
@@ -29,6 +30,7 @@ _NO_LIMITS = "a lesssim needs `limits`: without a direction to grow in, some con
 
 def verify(claim: Claim, settings: Settings | None = None, shard: int = 0) -> ClaimResult:
     """Search, confirm and judge one claim. A broken claim gets the verdict `error`; nothing is raised."""
+    require_fit()
     settings = settings or Settings()
     ledger = Ledger(settings.alpha / BUDGETS[settings.budget].shards)
     with threadpool_limits(1):
