@@ -11,7 +11,6 @@ import pytest
 from typer.testing import CliRunner
 
 from lemmaprobe.cli import app
-from lemmaprobe.loading.watch import WATCH
 
 HEADER = """\
 import os, time
@@ -95,7 +94,7 @@ class Project:
 
     @staticmethod
     def wait_for(condition):
-        deadline = time.monotonic() + 180
+        deadline = time.monotonic() + 90
         while not (value := condition()):
             assert time.monotonic() < deadline
             time.sleep(0.05)
@@ -120,7 +119,6 @@ def project(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
     project = Project(root)
     yield project
-    WATCH.paused = True
     for process in project.processes:
         if process.poll() is None:
             os.killpg(process.pid, 9)

@@ -36,7 +36,10 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     project.write("lemma_checks/_scale.py", "C = float(open('constant.txt').read())")
     project.write("constant.txt", "0.5")
     false = project.sampled("false", "C * d")
-    project.claims("lemma_checks/p/a.py", project.gated("gated"), false, top="from .._scale import C")
+    project.write("lib/far.py", "")
+    late = project.claim("late", first="import far")
+    top = "from .._scale import C\nimport sys; sys.path.append('lib')"
+    project.claims("lemma_checks/p/a.py", project.gated("gated"), false, late, top=top)
     project.claims(
         "lemma_checks/b.py",
         project.claim("dies", first="os._exit(3)"),
@@ -48,7 +51,7 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     project.wait_for((project.root / "started").exists)
 
     # The worker that takes over finds nothing at the sender's paths.
-    moved = [(project.root / name, tmp_path / name) for name in ("lemma_checks", "constant.txt")]
+    moved = [(project.root / name, tmp_path / name) for name in ("lemma_checks", "constant.txt", "lib")]
     for here, away in moved:
         here.rename(away)
     children = psutil.Process(doomed.pid).children()
@@ -61,6 +64,7 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     assert project.field("verdict", "remote") == {
         "gated": "supported",
         "false": "refuted",
+        "late": "supported",
         "dies": "error",
         "raises": "error",
     }
@@ -70,7 +74,13 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     project.cli("run", *targets)
     assert project.results() == project.results("remote")
     project.call("lemmaprobe", "run", *targets, "--out", "remote")
-    assert project.field("reused", "remote") == {"gated": True, "false": True, "dies": False, "raises": False}
+    assert project.field("reused", "remote") == {
+        "gated": True,
+        "false": True,
+        "late": True,
+        "dies": False,
+        "raises": False,
+    }
 
 
 def test_other_versions_are_refused_and_a_lost_scheduler_is_no_pass(project, cluster, monkeypatch):

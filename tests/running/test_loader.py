@@ -163,9 +163,7 @@ def test_an_edit_of_the_same_size_and_time_is_seen(project):
     assert returned() == {"a": 222}
 
 
-def test_what_files_do_on_import_does_not_depend_on_the_selection(project):
-    project.write("lemma_checks/_state.py", "")
-    for name in "ab":
-        top = f"from . import _state\n_state.digits = '{name}'"
-        project.claims(f"lemma_checks/{name}.py", project.claim(name, "_state.digits"), top=top)
-    assert returned("lemma_checks/b.py")["b"] == returned()["b"]
+def test_a_file_and_a_folder_of_one_name_are_both_read(project):
+    project.claims("lemma_checks/lemma.py", project.claim("file"))
+    project.claims("lemma_checks/lemma/step.py", project.claim("folder"))
+    assert ids() == ["folder", "file"]

@@ -49,6 +49,17 @@ def test_it_is_silent_and_light_without_claims(project):
     assert not (project.root / "reports/latest").exists()
 
 
+def test_nothing_stays_hooked_into_the_users_process(project):
+    project.write("conftest.py", "import sys\nsys.addaudithook = None")
+    project.claims("lemma_checks/a.py", project.claim("a"))
+    hooks = "[*sys.meta_path, builtins.__import__]"
+    project.write(
+        "test_plain.py", f"import builtins, sys\ndef test(): assert 'lemmaprobe' not in str({hooks})"
+    )
+    code, output = project.call("pytest")
+    assert (code, "2 passed" in output) == (0, True), output
+
+
 @pytest.mark.parametrize(
     ("name", "text", "arguments", "cause"),
     [

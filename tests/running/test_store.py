@@ -1,7 +1,7 @@
 import pytest
 
-from lemmaprobe.regression import Reference
 from lemmaprobe.running import store
+from lemmaprobe.running.pool import LocalPool
 
 
 def rerun(project, *arguments):
@@ -11,6 +11,7 @@ def rerun(project, *arguments):
 
 
 FAR = "import sys; sys.path.append('lib')\n"
+POOL = "from concurrent.futures import ThreadPoolExecutor as pool"
 WAYS = {
     "helper": ("from ._h import X", "X", "lemma_checks/_h.py"),
     "helper of a helper": ("from ._via import X", "X", "lemma_checks/_h.py"),
@@ -20,6 +21,8 @@ WAYS = {
     "data at import": ("X = int(Path('data', 'x').read_text()[-1])", "X", "data/x"),
     "cached data": ("from ._cached import x", "x()", "data/x"),
     "data by pattern": ("", "sum(int(p.read_text()[-1]) for p in Path('data').glob('*'))", "data/x"),
+    "data in a thread": (POOL, "int(pool().submit(Path('data', 'x').read_text).result()[-1])", "data/x"),
+    "run by path": ("import runpy", "runpy.run_path('lib/f' + 'ar.p' + 'y')['X']", "lib/far.py"),
     "own constant": ("X = 1", "X", "lemma_checks/a.py"),
 }
 
@@ -59,6 +62,18 @@ def test_a_new_helper_that_hides_another_is_seen(project):
     rerun(project)
     project.write("lemma_checks/p/helpers.py", "X = 3")
     assert rerun(project) == {"a"}
+
+
+def test_a_file_that_was_missing_is_seen_and_an_unrelated_one_is_not(project):
+    top = "try:\n    from ._optional import X\nexcept ImportError:\n    X = 1"
+    project.claims("lemma_checks/a.py", project.claim("a", "exact(X) <= 2"), top=top)
+    project.claims("lemma_checks/b.py", project.claim("b", "exact(os.path.exists('flag.txt') + 2) <= 2.5"))
+    project.claims("lemma_checks/c.py", project.claim("c"), top="import numba")
+    rerun(project)
+    project.write("lemma_checks/_optional.py", "X = 3")
+    project.write("flag.txt", "")
+    project.claims("lemma_checks/d.py", project.claim("d"))
+    assert rerun(project) == {"a", "b", "d"}
 
 
 def test_settings_variables_and_the_engine_count(project, monkeypatch):
@@ -120,11 +135,12 @@ def test_what_was_just_pinned_is_not_replayed_until_it_is_edited(project, monkey
     project.claims("lemma_checks/a.py", project.claim("a", "exact(1) <= 5"), project.claim("b"))
     assert project.cli("pin").exit_code == 0
     project.edit("lemma_checks/a.py", "<= 5", "<= 6")
-    monkeypatch.setattr(Reference, "check_claim", lambda *_: 1 / 0)
+    compared, submit = [], LocalPool.submit
+    monkeypatch.setattr(
+        LocalPool, "submit", lambda pool, task: compared.append(task.id) or submit(pool, task)
+    )
     assert rerun(project) == {"a"}
-    assert [(each["claim"], each["kind"]) for each in project.results()["findings"]] == [
-        ("a", "not compared")
-    ]
+    assert compared == ["a", "a"]
 
 
 def test_the_costliest_claim_starts_first_once_it_is_known(project):

@@ -1,6 +1,7 @@
 """The `lemmaprobe` command. Each subcommand imports what it needs when it is called."""
 
 import functools
+import os
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ import typer
 from lemmaprobe.cli import diff, listing, new, pin, replay, report, rollout, run
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import one_line
-from lemmaprobe.threads import load_libraries_single_threaded
+from lemmaprobe.threads import SINGLE_THREADED
 
 app = typer.Typer(
     help="Check the probabilistic lemmas of theory papers on random instances.",
@@ -59,5 +60,5 @@ _register("rollout", rollout.rollout)
 
 
 def main() -> None:
-    load_libraries_single_threaded()
+    os.environ.update(SINGLE_THREADED)
     app(prog_name="lemmaprobe")

@@ -6,6 +6,7 @@ import typer
 
 from lemmaprobe.cli import options
 from lemmaprobe.cli.options import DEFAULTS
+from lemmaprobe.formatting import one_line, plural
 from lemmaprobe.loading.folders import DEFAULT_OUT
 from lemmaprobe.settings import Settings
 
@@ -23,33 +24,36 @@ def pin(
     """Record claims in the baseline, keeping its other entries. Refuses an unexpected verdict (exit 1)."""
     settings = Settings(seed=seed, budget=budget, alpha=alpha)
 
+    from msgspec.structs import replace
     from rich.console import Console
 
-    from lemmaprobe.formatting import one_line, plural
+    from lemmaprobe.files import prepare_folder
     from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import pinning
     from lemmaprobe.regression.baseline import DEFAULT_PATH
     from lemmaprobe.regression.differences import Snapshot, differences
-    from lemmaprobe.regression.reference import Reference, open_paper
+    from lemmaprobe.regression.paper import read_paper
+    from lemmaprobe.regression.reference import Reference
     from lemmaprobe.regression.ties import missing_labels, unclaimed
     from lemmaprobe.report import write_reports
     from lemmaprobe.report.terminal import print_findings, print_summary
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
-    from lemmaprobe.running.store import remember_pin
-    from lemmaprobe.running.summary import prepare_output
+    from lemmaprobe.running.store import Store
+    from lemmaprobe.running.tasks import Job
 
     path, console = baseline or DEFAULT_PATH, Console()
     pinning.pinned_so_far(path)  # a damaged baseline is refused before any time is spent
-    statements = open_paper(paper)
+    statements = read_paper(paper) if paper else None
     selection = select(targets)
     if statements and (missing := list(missing_labels(statements, selection))):
         print_findings(missing, console)
         _refuse("a label is missing from the paper", path)
-    prepare_output(path.parent)
-    prepare_output(out)
-    results = run_claims(selection, settings, jobs=jobs, out=out, reuse=budget == "deep")
+    prepare_folder(path.parent)
+    prepare_folder(out)
+    store = Store(out, settings)
+    results = run_claims(selection, Job(settings, Reference(path, None, None)), store, budget == "deep", jobs)
     if statements:
-        results.findings += unclaimed(statements, selection)
+        results = replace(results, findings=list(unclaimed(statements, selection)))
     with interruptions_deferred():
         write_reports(results, out)
     print_summary(results, console)
@@ -61,7 +65,8 @@ def pin(
         old = pinning.pinned_so_far(path)  # read again, since another pin may have finished meanwhile
         new = pinning.merged(old, entries, selection, path)
         summary = pinning.write_baseline(new, path)
-    remember_pin(selection, results, Reference(path, new, None), out)
+    for entry, result in zip(selection.claims, results.claims, strict=True):
+        store.remember_pin(Job(settings, Reference(path, new, None)), entry, result)
     for finding in differences(Snapshot.of(old), Snapshot.of(new)):
         if finding.fails:
             typer.echo(one_line(f"Accepted for {finding.claim}: {finding.kind}. {finding.message}"))
@@ -73,7 +78,5 @@ def pin(
 
 
 def _refuse(reason: str, baseline: Path) -> None:
-    from lemmaprobe.formatting import one_line
-
     typer.echo(one_line(f"Nothing was pinned in {baseline}: {reason}."))
     raise typer.Exit(1)

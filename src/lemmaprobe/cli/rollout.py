@@ -72,7 +72,7 @@ def rollout(
     from lemmaprobe.formatting import one_line
     from lemmaprobe.rollout.experiment import run_experiment
     from lemmaprobe.rollout.mackey_glass import mackey_glass
-    from lemmaprobe.rollout.output import prepare_folder, summary, write_results
+    from lemmaprobe.rollout.output import prepare_output, summary, write_results
     from lemmaprobe.rollout.reader import read_series
 
     if file is None:
@@ -92,7 +92,7 @@ def rollout(
 
     def on_seed(number: int) -> None:
         if number == 1:  # the series has passed its checks, and no time has been spent on training
-            prepare_folder(out)
+            prepare_output(out)
             typer.echo("\n".join(map(one_line, [series.name, *series.notes])))
         typer.echo(f"Training seed {number} of {seeds}", err=True)
 

@@ -42,19 +42,21 @@ def run(
 
     from rich.console import Console
 
+    from lemmaprobe.files import prepare_folder
     from lemmaprobe.formatting import one_line
     from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import Reference
     from lemmaprobe.report import write_reports
     from lemmaprobe.report.terminal import print_summary
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
-    from lemmaprobe.running.summary import prepare_output
+    from lemmaprobe.running.store import Store
+    from lemmaprobe.running.tasks import Job
 
-    reference = Reference.open(baseline, paper)
+    job = Job(settings, Reference.open(baseline, paper))
     selection = select(targets)
-    prepare_output(out)
+    prepare_folder(out)
     reuse = budget == "deep" if changed is None else changed
-    results = run_claims(selection, settings, jobs=jobs, reference=reference, out=out, reuse=reuse, dask=dask)
+    results = run_claims(selection, job, Store(out, settings), reuse, jobs, dask)
     with interruptions_deferred():
         write_reports(results, out)
     print_summary(results, Console())

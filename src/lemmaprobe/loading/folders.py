@@ -1,11 +1,12 @@
 """Where claims live, and which files may hold them. Paths here are absolute."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lemmaprobe.errors import UsageError
+from lemmaprobe.files import refusing
 
 CLAIMS_FOLDER = "lemma_checks"
 DEFAULT_OUT = Path("reports/latest")
@@ -62,7 +63,8 @@ def is_claim_file(path: Path) -> bool:
         return False
     if folder := enclosing_folder(path):
         return not any(map(is_helper, path.relative_to(folder).parents))
-    contents = _contents(path)
+    with refusing(f"{display_name(path)}: cannot be read"):
+        contents = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     return bool(
         _IMPORTS_API.search(contents) or (_IMPORTS_PACKAGE.search(contents) and b"claim(" in contents)
     )
@@ -77,10 +79,8 @@ def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
     real = folder.resolve()
     if real in above:
         return
-    try:
+    with refusing(f"{display_name(folder)}: cannot be read"):
         entries = sorted(folder.iterdir())
-    except OSError as error:
-        raise UsageError(f"{display_name(folder)}: cannot be read: {error.strerror}") from error
     for path in entries:
         if path.name.startswith(".") or path.name in ("__pycache__", "node_modules", "site-packages"):
             continue
@@ -88,10 +88,3 @@ def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
             yield path
         elif not any(os.path.exists(path / marker) for marker in ("pyvenv.cfg", "conda-meta")):
             yield from files_under(path, above | {real})
-
-
-def _contents(path: Path) -> bytes:
-    try:
-        return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    except OSError as error:
-        raise UsageError(f"{display_name(path)}: cannot be read: {error.strerror}") from error

@@ -1,7 +1,7 @@
 """Importing users' files by path, from source, under names that no two folders share.
 
-Each such module gets its own `__import__`, which looks beside the file first. So `import helpers` means the
-nearby helpers, also inside a function and whatever else has been loaded, and `sys.path` is left alone.
+Such a module has an `__import__` of its own, which looks beside the file first. So `import helpers` means the
+nearby helpers, also inside a function. Other modules and `sys.path` are left alone.
 """
 
 import builtins
@@ -9,48 +9,50 @@ import os
 import re
 import sys
 from collections import UserDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from lemmaprobe.loading.folders import absolute, enclosing_folder
-from lemmaprobe.loading.watch import WATCH, digest_of, is_users
+from lemmaprobe.loading.sources import digest_of, is_users, reset_sources, source_of
 
+LOOKED_FOR = "lemmaprobe.looked_for"  # an audit event: a file at this path would have been imported
 _PREFIX = "lemmaprobe_claims_"
 _ASSIGNED = "__lemmaprobe_assigned__"
-_NEVER_NEARBY = sys.stdlib_module_names | {"lemmaprobe", "hypothesis", "numpy", "scipy"}
+NEVER_NEARBY = sys.stdlib_module_names | {"lemmaprobe", "hypothesis", "numpy", "scipy"}
+_paths: dict[str, Path] = {}  # by module name
 
 
-def start_afresh() -> None:
-    """Forget the users' modules that were imported here, so that they are read again."""
+def start_afresh(sources: dict[Path, bytes] | None = None) -> None:
+    """Forget the users' modules that were imported here. They are read again, unless `sources` has them."""
     for name, module in list(sys.modules.items()):
         loader = getattr(module, "__dict__", {}).get("__loader__")
         if name.startswith(_PREFIX) or isinstance(loader, _SourceLoader):
             del sys.modules[name]
-    find_nearby.cache_clear()
+    _find_nearby.cache_clear()
     PathFinder.invalidate_caches()
-    if _Finder not in sys.meta_path:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
-    WATCH.start()
+    reset_sources(sources or {})
 
 
+@contextmanager
+def reading_sources() -> Iterator[None]:
+    with ExitStack() as stack:
+        if _Finder not in sys.meta_path:
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
+            stack.callback(sys.meta_path.remove, _Finder)
+        yield
+
+
+@reading_sources()
 def import_path(path: Path) -> ModuleType:
     """The module of a file, or the package of a folder."""
-    if not WATCH.started:
-        start_afresh()
-    if path.name == "__init__.py":
-        path = path.parent
-    is_folder = path.is_dir()
-    if is_folder and not _is_subpackage(path):
-        return _import_once(_PREFIX + digest_of(os.fsencode(path)), path, None)
-    parent = import_path(path.parent)
-    hidden_by_package = not is_folder and (path.with_suffix("") / "__init__.py").is_file()
-    stem = path.name if is_folder or hidden_by_package else path.stem
-    return _import_once(f"{parent.__name__}.{stem.replace('.', '%2E')}", path, parent)
+    return import_module(_module_name(path))
 
 
 def module_values(module: ModuleType) -> list[Any]:
@@ -63,60 +65,46 @@ def without_prefix(text: str) -> str:
     return re.sub(_PREFIX + "[0-9a-f]+", "", text)
 
 
+def modules_called(name: str, folders: Iterable[Path]) -> Iterator[Path]:
+    """The packages, files and plain folders of that name, in Python's order."""
+    for folder in folders:
+        for path in (folder / name / "__init__.py", folder / f"{name}.py"):
+            sys.audit(LOOKED_FOR, path)
+            if path.is_file():
+                yield path
+        if (folder / name).is_dir():
+            yield folder / name
+
+
 @cache
-def find_nearby(name: str, importer: Path) -> Path | None:
+def _find_nearby(name: str, importer: Path) -> Path | None:
     """The file or folder that `import name` means in `importer`, or None to leave it to Python."""
-    if name in _NEVER_NEARBY:
+    if name in NEVER_NEARBY:
         return None
     root = enclosing_folder(importer)
     if root and name == root.name:
         return root
     near = [folder for folder in importer.parents if folder.is_relative_to(root or importer.parent)]
-    for path in _candidates(name, near):
-        if path != importer and (path.is_file() or (path / "__init__.py").is_file()):
+    for path in modules_called(name, near):
+        if path != importer and path.is_file():
             return path
     if name in sys.modules or find_spec(name):
         return None
-    project = [root.parent, Path.cwd()] if root else [Path.cwd()]
-    return next((path for path in _candidates(name, near + project) if path.exists()), None)
+    return next(modules_called(name, [*near, *([root.parent] if root else []), Path.cwd()]), None)
 
 
-def _candidates(name: str, folders: Iterable[Path]) -> Iterable[Path]:
-    for folder in folders:
-        if (folder / name / "__init__.py").is_file():
-            yield folder / name
-        yield folder / f"{name}.py"
-        if (folder / name).is_dir():
-            yield folder / name
-
-
-def _is_subpackage(folder: Path) -> bool:
-    if root := enclosing_folder(folder):
-        return folder != root
-    return folder != folder.parent and (folder / "__init__.py").is_file()
-
-
-def _import_once(name: str, path: Path, parent: ModuleType | None) -> ModuleType:
-    if name in sys.modules:
-        return sys.modules[name]
-    source = path / "__init__.py" if path.is_dir() else path
-    if source.is_file() or source == path:
-        spec = spec_from_file_location(name, source, loader=_NearbyLoader(name, str(source)))
+def _module_name(path: Path) -> str:
+    source = path / "__init__.py" if (path / "__init__.py").is_file() else path
+    path = source.parent if source.name == "__init__.py" else source
+    root = enclosing_folder(path)
+    if path.is_dir() and (path == root if root else path in (source, path.parent)):
+        name = _PREFIX + digest_of(os.fsencode(path))
     else:
-        spec = ModuleSpec(name, None, is_package=True)
-        spec.submodule_search_locations = [str(path)]
-    assert spec
-    module = module_from_spec(spec)
-    sys.modules[name] = module
-    try:
-        if isinstance(spec.loader, _NearbyLoader):
-            spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    if parent:
-        setattr(parent, name.rpartition(".")[2], module)
-    return module
+        stem = path.name if path.is_dir() else path.stem
+        is_hidden = next(modules_called(stem, [path.parent]), source) != source
+        name = f"{_module_name(path.parent)}.{stem.replace('.', '%2E')}{'%' * is_hidden}"
+    _paths[name] = source
+    return name
 
 
 def _import_from(
@@ -134,10 +122,11 @@ def _import_from(
         start, rest = import_path(importer.parents[level - 1]), name
     else:
         top, _, rest = name.partition(".")
-        if not top or (nearby := find_nearby(top, importer)) is None:
+        if not top or (nearby := _find_nearby(top, importer)) is None:
             return builtins.__import__(name, globals, locals, fromlist, 0)
         start = import_path(nearby)
-    module = builtins.__import__(f"{start.__name__}.{rest}".rstrip("."), fromlist=fromlist)
+    with reading_sources():
+        module = builtins.__import__(f"{start.__name__}.{rest}".rstrip("."), fromlist=fromlist)
     return module if fromlist else start
 
 
@@ -145,8 +134,7 @@ class _SourceLoader(SourceFileLoader):
     """Never uses bytecode, whose check misses an edit of the same size within one second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        WATCH.snapshot(absolute(self.path))
-        return self.source_to_code(self.get_data(self.path), self.path)
+        return self.source_to_code(source_of(absolute(self.path)), self.path)
 
 
 class _NearbyLoader(_SourceLoader):
@@ -174,8 +162,15 @@ class _Finder:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None = None, target: Any = None) -> ModuleSpec | None:
-        if WATCH.paused and not name.startswith(_PREFIX):
-            return None
+        if source := _paths.get(name):
+            if not source.is_dir():
+                return spec_from_file_location(name, source, loader=_NearbyLoader(name, str(source)))
+            sys.audit(LOOKED_FOR, source / "__init__.py")
+            package = ModuleSpec(name, None)
+            package.submodule_search_locations = [str(source)]
+            return package
+        folders = [absolute(folder) for folder in path or sys.path if is_users(os.path.abspath(folder))]
+        next(modules_called(name.rpartition(".")[2], folders), None)  # for its audit events
         spec = PathFinder.find_spec(name, path, target)
         if spec and spec.origin and type(spec.loader) is SourceFileLoader and is_users(spec.origin):
             spec.loader = (_NearbyLoader if name.startswith(_PREFIX) else _SourceLoader)(name, spec.origin)

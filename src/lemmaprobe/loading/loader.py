@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,9 +15,7 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.loading import folders
 from lemmaprobe.loading.folders import display_name
 from lemmaprobe.loading.importer import import_path, module_values, start_afresh, without_prefix
-from lemmaprobe.loading.watch import is_users
-
-_IMPORTED_WHOLE = "__lemmaprobe_whole__"
+from lemmaprobe.loading.sources import is_users
 
 
 @dataclass(frozen=True)
@@ -69,20 +68,6 @@ def load_file(path: Path) -> list[LoadedClaim]:
 
 
 def load_module(path: Path) -> ModuleType:
-    """A `lemma_checks` folder is imported whole and in one order, whatever was selected.
-
-    Otherwise what a file does on import, such as setting mpmath's precision, would depend on the selection.
-    """
-    root = folders.enclosing_folder(path)
-    if root and not hasattr(_import(root), _IMPORTED_WHOLE):
-        setattr(_import(root), _IMPORTED_WHOLE, True)
-        for file in folders.claim_files(root):
-            with suppress(UsageError):  # raised again if the file is needed
-                _import(file)
-    return _import(path)
-
-
-def _import(path: Path) -> ModuleType:
     try:
         return import_path(path)
     except KeyboardInterrupt:
@@ -191,8 +176,6 @@ def _unique(paths: Iterable[Path]) -> list[Path]:
 
 
 def _hint(id: str, entries: list[LoadedClaim]) -> str:
-    from difflib import get_close_matches
-
     close = get_close_matches(id, [entry.claim.id for entry in entries], n=1)
     return f"; did you mean {close[0]!r}?" if close else ""
 

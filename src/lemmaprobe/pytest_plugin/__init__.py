@@ -75,7 +75,7 @@ def pytest_make_collect_report(
     report = yield
     is_test_module = type(collector) is pytest.Module
     if is_test_module and report.passed and "lemmaprobe.engine.language.claims" in sys.modules:
-        report.result += _collection(collector.config).items_of_test_module(collector)  # type: ignore[arg-type]
+        report.result += _collection(collector.config).items(collector)  # type: ignore[arg-type]
     return report
 
 

@@ -8,19 +8,17 @@ from typing import Any
 import pytest
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.files import prepare_folder
 from lemmaprobe.formatting import one_line
 from lemmaprobe.loading import folders
-from lemmaprobe.loading.importer import start_afresh
 from lemmaprobe.loading.loader import LoadedClaim, Selection, claims_of, distinct, known_beside, load_module
-from lemmaprobe.loading.watch import WATCH
 from lemmaprobe.pytest_plugin.controller import BAD_INPUT
 from lemmaprobe.pytest_plugin.messages import Checked, Plan, encode
 from lemmaprobe.pytest_plugin.options import output_folder, read_job
 from lemmaprobe.report.text import describe_failure, describe_finding
+from lemmaprobe.running.pool import LocalPool
 from lemmaprobe.running.run import Run
 from lemmaprobe.running.store import Store
-from lemmaprobe.running.summary import prepare_output
-from lemmaprobe.running.workers import LocalPool
 
 
 class ClaimItem(pytest.Item):
@@ -46,44 +44,40 @@ class ClaimItem(pytest.Item):
 class ClaimFile(pytest.Module):
     """A file that is imported as `lemmaprobe run` imports it."""
 
-    collection: "Collection"
-    has_tests: bool
+    def __init__(self, *, collection: "Collection", has_tests: bool, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._collection, self._has_tests = collection, has_tests
 
     def _getobj(self) -> ModuleType:
-        return self.collection.load(self.path)
+        return load_module(self.path)
 
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
-        try:
-            items = self.collection.items(self)
-        except UsageError as error:
-            self.collection.is_broken = True
-            raise self.CollectError(BAD_INPUT + one_line(str(error))) from error
-        return [*super().collect(), *items] if self.has_tests or self.session.isinitpath(self.path) else items
+        items = self._collection.items(self)
+        return (
+            [*super().collect(), *items] if self._has_tests or self.session.isinitpath(self.path) else items
+        )
 
 
 class Collection:
     NAME = "lemmaprobe-collection"
 
     def __init__(self, config: pytest.Config) -> None:
-        self.is_broken = False
+        self._is_broken = False
         self._config = config
         self._offered: list[LoadedClaim] = []
         self._files: list[Path] = []
-        self._has_loaded = False
         self._unsent_plan: str | None = None
         self._pool: LocalPool | None = None
 
     def claim_file(self, path: Path, parent: pytest.Collector, has_tests: bool) -> ClaimFile:
-        file = ClaimFile.from_parent(parent, path=path)
-        file.collection, file.has_tests = self, has_tests
-        return file
-
-    def load(self, path: Path) -> ModuleType:
-        self._start_loading()
-        return load_module(path)
+        return ClaimFile.from_parent(parent, path=path, collection=self, has_tests=has_tests)
 
     def items(self, module: pytest.Module) -> list[ClaimItem]:
-        entries = claims_of(module.obj, module.path)
+        try:
+            entries = claims_of(module.obj, module.path)
+        except UsageError as error:
+            self._is_broken = True
+            raise module.CollectError(BAD_INPUT + one_line(str(error))) from error
         taken = {id(entry.claim) for entry in self._offered if entry.path != module.path}
         self._files.append(module.path)
         self._offered += entries
@@ -92,10 +86,6 @@ class Collection:
             for entry in entries
             if id(entry.claim) not in taken
         ]
-
-    def items_of_test_module(self, module: pytest.Module) -> list[ClaimItem]:
-        WATCH.opaque.add(module.path)  # pytest imported it, in its own way
-        return self.items(module)
 
     def check(self, entry: LoadedClaim) -> Checked:
         """Run the claim in a child process, so that it cannot end the session."""
@@ -113,20 +103,14 @@ class Collection:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, None, None]:
         yield
         try:
-            if not self.is_broken:
+            if not self._is_broken:
                 self._prepare([item.entry for item in items if isinstance(item, ClaimItem)])
         except UsageError as error:
-            self.is_broken = True
+            self._is_broken = True
             failure = pytest.CollectReport("claims", "failed", BAD_INPUT + one_line(str(error)), [])
             self._config.hook.pytest_collectreport(report=failure)
-        if self.is_broken:
+        if self._is_broken:
             items[:] = [item for item in items if not isinstance(item, ClaimItem)]
-        WATCH.paused = True
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self) -> None:
-        if self._pool and self._unsent_plan:  # before the first test can start a thread or patch a module
-            self._pool.start_early()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -143,11 +127,6 @@ class Collection:
         if self._pool:
             self._pool.close()
 
-    def _start_loading(self) -> None:
-        if not self._has_loaded:
-            self._has_loaded = True
-            start_afresh()
-
     def _prepare(self, chosen: list[LoadedClaim]) -> None:
         offered = distinct(self._offered)
         is_whole = len(chosen) == len(offered) and not (
@@ -157,23 +136,22 @@ class Collection:
         if not chosen and not (is_whole and any(map(folders.enclosing_folder, self._files))):
             return
         self.job = read_job(self._config)
-        if not chosen and not (self.job.reference and self.job.reference.baseline_path):
+        if not chosen and self.job.reference.baseline is None:
             return
-        self._start_loading()
         selection = Selection(chosen, known_beside(offered, chosen))
         if is_whole:
-            given = [self._config.invocation_params.dir / argument for argument in self._config.args]
-            given_folders = [folders.absolute(path) for path in given if path.is_dir()]
-            selection.whole_files.extend(map(folders.display_name, self._files))
-            selection.whole_folders.extend(map(folders.display_name, self._whole_folders(given_folders)))
+            whole = [list(map(folders.display_name, paths)) for paths in (self._files, self._whole_folders())]
+            selection = Selection(chosen, selection.known, *whole)
         if self._config.option.collectonly:
             return
         out = output_folder(self._config)
-        prepare_output(out)
-        self._store = Store(out, self.job)
-        self._pool = LocalPool(self.job, chosen, size=1)
+        prepare_folder(out)
+        self._store = Store(out, self.job.settings)
+        self._pool = LocalPool(size=1)
         self._unsent_plan = encode(Plan.of(selection))
 
-    def _whole_folders(self, given: list[Path]) -> list[Path]:
+    def _whole_folders(self) -> list[Path]:
+        arguments = (self._config.invocation_params.dir / argument for argument in self._config.args)
+        given = [folders.absolute(path) for path in arguments if path.is_dir()]
         candidates = {*filter(folders.enclosing_folder, given), *map(folders.enclosing_folder, self._files)}
         return sorted(folder for folder in candidates if folder and any(map(folder.is_relative_to, given)))

@@ -68,7 +68,7 @@ class Controller:
         ids = [entry.claim.id for entry in selection.claims if entry.claim.id in checked]
         findings = [finding for id in ids for finding in checked[id].findings]
         finished = {id: checked[id].result for id in ids}
-        results = summarize(selection, job.settings, job.reference, finished, findings)
+        results = summarize(selection, job, finished, findings)
         write_reports(results, out)
 
         unshown = [finding for finding in results.findings if not (finding.fails and finding in findings)]

@@ -4,13 +4,10 @@ import os
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lemmaprobe.loading.folders import PAPERS, PAPERS_NAME, absolute, existing_path
+from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline
-
-if TYPE_CHECKING:
-    from lemmaprobe.loading.loader import Selection
 
 
 def stored_name(file: Path, baseline: Path) -> str:
@@ -22,7 +19,7 @@ def stored_name(file: Path, baseline: Path) -> str:
     return Path(os.path.relpath(file, root)).as_posix()
 
 
-def vanished(baseline: Baseline, path: Path, selection: "Selection") -> dict[str, Path]:
+def vanished(baseline: Baseline, path: Path, selection: Selection) -> dict[str, Path]:
     """The pinned claims that no known file holds, though their file or a folder above it was selected."""
     known = {loaded.claim.id for loaded in selection.known}
     whole = [existing_path(name) for name in [*selection.whole_files, *selection.whole_folders]]

@@ -4,36 +4,36 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from msgspec.structs import replace
 
+from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.formatting import plural
 from lemmaprobe.loading.folders import display_name
+from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline, Entry, read_baseline
 from lemmaprobe.regression.findings import docstring_findings, instance_findings, verdict_findings
+from lemmaprobe.regression.paper import Paper, read_paper
 from lemmaprobe.regression.places import pin_command, vanished
-from lemmaprobe.results import ClaimResult, Finding, Results
+from lemmaprobe.regression.probes import replay_probes
+from lemmaprobe.regression.ties import paper_findings
+from lemmaprobe.results import ClaimResult, Finding
 from lemmaprobe.settings import Settings
-
-if TYPE_CHECKING:
-    from lemmaprobe.engine.language.claims import Claim
-    from lemmaprobe.loading.loader import Selection
-    from lemmaprobe.regression.paper import Paper
 
 
 @dataclass(frozen=True)
 class Reference:
     path: Path  # where the baseline is, or would be
     baseline: Baseline | None
-    paper: "Paper | None"
+    paper: Paper | None
 
     @classmethod
     def open(cls, baseline: Path | None, paper: Path | None) -> Self:
         """Read both, so that bad input stops a run before it starts. The default baseline may be absent."""
         path = baseline or DEFAULT_PATH
         pinned = read_baseline(path) if baseline or os.path.lexists(path) else None
-        return cls(path, pinned, open_paper(paper))
+        return cls(path, pinned, read_paper(paper) if paper else None)
 
     @property
     def baseline_path(self) -> str | None:
@@ -42,12 +42,15 @@ class Reference:
     def pinned(self, id: str) -> Entry | None:
         return self.baseline.claims.get(id) if self.baseline else None
 
-    def check_claim(self, claim: "Claim", result: ClaimResult, settings: Settings) -> list[Finding]:
+    def about(self, id: str) -> "Reference":
+        """No more than `check_claim` needs for that claim."""
+        entries = {id: entry} if (entry := self.pinned(id)) else {}
+        return Reference(self.path, self.baseline and replace(self.baseline, claims=entries), None)
+
+    def check_claim(self, claim: Claim, result: ClaimResult, settings: Settings) -> list[Finding]:
         """Compare one claim's verdict with the pinned one, and replay its pinned instances."""
         if self.baseline is None:
             return []
-        from lemmaprobe.regression.probes import replay_probes
-
         if entry := self.pinned(claim.id):
             findings = verdict_findings(claim.id, entry.verdict, result.verdict, entry.settings, settings)
             if result.verdict != "error":
@@ -62,17 +65,15 @@ class Reference:
             accept = f"mend the claim{declare}, then {accept}"
         return [replace(finding, accept=accept) for finding in findings]
 
-    def check_run(self, selection: "Selection", results: Results) -> list[Finding]:
+    def check_run(self, selection: Selection) -> list[Finding]:
         """What needs no replay: claims that have vanished, and the paper."""
         findings = list(self._vanished(selection))
         if self.paper:
-            from lemmaprobe.regression.ties import paper_findings
-
             entries = self.baseline.claims if self.baseline else {}
             findings += paper_findings(self.paper, selection, entries, self.path)
         return findings
 
-    def _vanished(self, selection: "Selection") -> Iterator[Finding]:
+    def _vanished(self, selection: Selection) -> Iterator[Finding]:
         gone = vanished(self.baseline, self.path, selection) if self.baseline else {}
         for id, file in gone.items():
             # A file that is deleted or holds no claim cannot be selected, but a folder above it can.
@@ -86,11 +87,3 @@ class Reference:
                     f" Pinning {display_name(target)} drops it and pins {plural(others, 'claim')} anew."
                 )
             yield Finding(id, "vanished claim", True, message, accept)
-
-
-def open_paper(path: Path | None) -> "Paper | None":
-    if path is None:
-        return None
-    from lemmaprobe.regression.paper import read_paper
-
-    return read_paper(path)

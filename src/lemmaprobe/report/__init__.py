@@ -37,7 +37,7 @@ def write_reports(results: Results, out: Path) -> None:
     # An exception's message can hold lone surrogates, which strict JSON cannot.
     encodable = json.dumps(msgspec.to_builtins(results), ensure_ascii=False).encode(errors="replace")
     stored = msgspec.json.encode(json.loads(encodable))
-    _write(out / RESULTS_NAME, msgspec.json.format(stored, indent=1).decode() + "\n")
+    write_atomically(out / RESULTS_NAME, msgspec.json.format(stored, indent=1).decode() + "\n")
     results = msgspec.json.decode(stored, type=Results)
     for format in ("markdown", "html"):
         write_report(results, format, out / FILE_NAMES[format])
@@ -51,11 +51,4 @@ def write_report(results: Results, format: Format, path: Path) -> None:
         "markdown": markdown.render_markdown,
         "latex": latex.render_latex,
     }
-    _write(path, renderers[format](results))
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        write_atomically(path, text)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from error
+    write_atomically(path, renderers[format](results))

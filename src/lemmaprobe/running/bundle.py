@@ -2,16 +2,20 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
 from lemmaprobe.errors import UsageError
 from lemmaprobe.loading import folders
+from lemmaprobe.loading.importer import NEVER_NEARBY, modules_called
 from lemmaprobe.loading.loader import LoadedClaim
-from lemmaprobe.loading.watch import is_users
-from lemmaprobe.running.inputs import reachable
-from lemmaprobe.running.workers import Place
+from lemmaprobe.loading.sources import is_users, source_of
+from lemmaprobe.running.inputs import files_named_in, outline_of
+from lemmaprobe.running.pool import Place, perform_all
+from lemmaprobe.running.tasks import Task
 
 LARGEST_BUNDLE = 256 << 20
 
@@ -27,11 +31,18 @@ class Bundle:
     @classmethod
     def pack(cls, claims: list[LoadedClaim]) -> Self:
         """All of `lemma_checks`, and whatever else the claims are known to import or read."""
-        sources = {entry.path for entry in claims}
-        paths = {path for source in sources for path in reachable(source)}
-        for root in filter(None, set(map(folders.enclosing_folder, sources))):
+        only_import = {entry.path: Task(entry.claim.id, entry.path, attrgetter("id")) for entry in claims}
+        seen = {name for outcome in perform_all(only_import.values()).values() for name in outcome.seen}
+        waiting = {*only_import, *(Path(name) for name in seen if not name.startswith("$"))}
+        search_path = list(filter(is_users, map(os.path.abspath, sys.path)))
+        paths: set[Path] = set()
+        while waiting:
+            paths.add(path := waiting.pop())
+            if path.suffix == ".py" and os.path.isfile(path):
+                waiting |= {*_may_import(path, search_path), *files_named_in(path)} - paths
+        for root in filter(None, set(map(folders.enclosing_folder, only_import))):
             paths.update(folders.files_under(root))
-        sizes = {path: path.stat().st_size for path in paths if path.is_file()}
+        sizes = {path: path.stat().st_size for path in paths if os.path.isfile(path)}
         if sum(sizes.values()) > LARGEST_BUNDLE:
             largest = folders.display_name(max(sizes, key=sizes.__getitem__))
             raise UsageError(
@@ -41,8 +52,7 @@ class Bundle:
             files = {str(path): path.read_bytes() for path in sizes}
         except OSError as error:
             raise UsageError(f"{error.filename}: cannot be read: {error.strerror}") from error
-        search_path = [os.path.abspath(entry) for entry in sys.path]
-        return cls(files, os.getcwd(), [entry for entry in search_path if is_users(os.path.join(entry, ""))])
+        return cls(files, os.getcwd(), search_path)
 
     def unpack(self, root: Path) -> Place:
         for name, contents in self.files.items():
@@ -50,8 +60,20 @@ class Bundle:
             mirrored(name, root).write_bytes(contents)
         folder = mirrored(self.folder, root)
         folder.mkdir(parents=True, exist_ok=True)
-        return Place(folder, [str(mirrored(entry, root)) for entry in self.search_path])
+        search_path = [str(mirrored(entry, root)) for entry in self.search_path]
+        return Place(folder, [*search_path, *Place.here().search_path], dict(os.environ), {})
 
 
-def mirrored(name: str, root: Path) -> Path:
+def _may_import(file: Path, search_path: list[str]) -> Iterator[Path]:
+    """Also from inside a function, which importing the file does not show."""
+    root = folders.enclosing_folder(file)
+    anywhere = [file.parent, *([root.parent] if root else []), Path.cwd(), *map(Path, search_path)]
+    for dots, name in outline_of(source_of(file)).imports:
+        searched = file.parents[dots - 1 : dots] if dots else [] if name in NEVER_NEARBY else anywhere
+        for found in modules_called(name, searched):
+            files = folders.files_under(found) if found.is_dir() else [found]
+            yield from (path for path in files if path.suffix == ".py")
+
+
+def mirrored(name: Path | str, root: Path) -> Path:
     return root.joinpath(*Path(name).parts[1:])

@@ -1,6 +1,7 @@
 """Sending tasks to a Dask cluster. Only `--dask` imports this module."""
 
 import logging
+import pickle
 import time
 import uuid
 from contextlib import suppress
@@ -13,8 +14,8 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.running.bundle import Bundle
 from lemmaprobe.running.cluster_worker import RunPlugin, build, perform_remotely
-from lemmaprobe.running.tasks import Job, Outcome, Task
-from lemmaprobe.running.workers import POLL_SECONDS
+from lemmaprobe.running.tasks import COMPARISON, Outcome, Task
+from lemmaprobe.running.worker import POLL_SECONDS
 
 _SECONDS_TO_CONNECT = 3
 _SECONDS_WITHOUT_WORKERS = 60
@@ -24,13 +25,13 @@ _SECONDS_BETWEEN_ROLL_CALLS = 2
 class ClusterPool:
     """Dask runs a task again when its worker is lost, and a task's result depends on nothing but the task."""
 
-    def __init__(self, address: str, job: Job, claims: list[LoadedClaim]) -> None:
+    def __init__(self, address: str, claims: list[LoadedClaim]) -> None:
         self._address = address
         self._name = f"lemmaprobe-{uuid.uuid4().hex}"
         self._tasks: dict[Future, Task] = {}
         self._finished: SimpleQueue[Future] = SimpleQueue()
         self._submitted = 0
-        plugin = RunPlugin(job, Bundle.pack(claims))
+        plugin = RunPlugin(Bundle.pack(claims))
         for logger in ("distributed", "distributed.client"):  # their failures are reported here
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._client = _connect(address)
@@ -50,9 +51,9 @@ class ClusterPool:
         future = self._client.submit(
             perform_remotely,
             self._name,
-            task._asdict(),
+            pickle.dumps(task),
             key=f"{self._name}-{self._submitted}",
-            priority=1 if task.result else -self._submitted,
+            priority=1 if task.shard == COMPARISON else -self._submitted,
         )
         self._tasks[future] = task
         future.add_done_callback(self._finished.put)

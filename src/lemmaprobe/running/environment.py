@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from lemmaprobe.loading.folders import PACKAGE, PAPERS
-from lemmaprobe.loading.watch import digest_of
+from lemmaprobe.loading.sources import digest_of, is_users
 
 LIBRARIES = ("lemmaprobe", "hypothesis", "numba", "numpy", "scipy")
 
@@ -28,12 +28,16 @@ def engine_digest() -> str:
 
 
 def environment_digest() -> str:
-    """Covers every installed distribution: the name of its metadata folder holds its version."""
+    """Covers the current folder, the search path and, by its metadata folder's name, each distribution."""
     installed: set[str] = set()
     for folder in sys.path:
         with suppress(OSError):
             installed.update(name for name in os.listdir(folder) if name.endswith(".dist-info"))
-    return digest_of(ascii([engine_digest(), sys.version, platform.machine(), sorted(installed)]).encode())
+    searched = dict.fromkeys(filter(is_users, map(os.path.abspath, [".", *sys.path])))
+    folders = [folder for folder in searched if os.path.exists(folder) and folder != str(PACKAGE.parent)]
+    return digest_of(
+        ascii([engine_digest(), sys.version, platform.machine(), sorted(installed), folders]).encode()
+    )
 
 
 def current_commit() -> str | None:

@@ -1,152 +1,98 @@
-"""Everything of the user's that a claim's result can depend on: code, data files and variables."""
+"""What a result depends on: the files that its task was seen to read, and what their code names."""
 
 import ast
 import os
 import re
-import sys
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from lemmaprobe.loading.folders import absolute
-from lemmaprobe.loading.importer import find_nearby
 from lemmaprobe.loading.loader import LoadedClaim
-from lemmaprobe.loading.watch import WATCH, digest_of, is_users, loaded_user_files
+from lemmaprobe.loading.sources import digest_at, digest_of, is_users, source_of
 
-Inputs = dict[str, str]  # digests, by absolute path or by "$VARIABLE"
+Inputs = dict[str, str]  # digests, by absolute path or by "$VARIABLE"; empty for what does not exist
 
 _LOOKS_UP_BY_NAME = frozenset({"globals", "vars", "locals", "eval", "exec", "__dict__", "modules", "inspect"})
-_IMPORTS_BY_NAME = frozenset({"import_module", "__import__", "modules"})
 _READS_VARIABLES = frozenset({"environ", "getenv"})
 _FILE_NAME = re.compile(r"[^\n\0]{1,250}\.\w{1,8}")
 
 
-class _Outline(NamedTuple):
-    imports: set[tuple[int, str]]  # the number of leading dots, and the dotted name
+class Outline(NamedTuple):
+    imports: set[tuple[int, str]]  # the number of leading dots, and the first name after them
     names: set[str]
     strings: set[str]
-    bodies: list[tuple[str, int, int]]  # of the claims that nothing refers to: name, first and last line
+    bodies: list[tuple[str, int, int]]  # of the claims: name, first and last line
 
 
-def record(entry: LoadedClaim) -> Inputs | None:
-    """The claim's inputs, once it has run. None if some were unseen, or changed in the meantime."""
-    if WATCH.search_path != sys.path:  # the claim has changed where imports are looked up
-        WATCH.search_path = list(sys.path)
-        WATCH.mentioned.clear()
-    files = reachable(entry.path)
-    if files & WATCH.opaque or any(map(WATCH.has_changed, files)):
+def record(seen: Inputs, entry: LoadedClaim) -> Inputs | None:
+    """The inputs of a task that has seen these, or None if it ran other code than was read here."""
+    names = [name for name in seen if not name.startswith("$")]
+    outlines = _outlines(names)
+    if any(outline.names & _READS_VARIABLES for outline in outlines.values()):
+        names += [
+            f"${text}" for outline in outlines.values() for text in outline.strings if text.isidentifier()
+        ]
+    if any(digest_at(file) != seen[str(file)] for file in outlines):
         return None
-    outlines = [_outline(WATCH.snapshot(file).source) for file in files]
-    variables = {
-        f"${text}"
-        for outline in outlines
-        if any(other.names & _READS_VARIABLES for other in outlines)
-        for text in outline.strings
-        if text.isascii() and text.isidentifier()
-    }
-    return {name: _digest(name, entry) for name in sorted({*map(str, files), *variables})}
+    inputs = current([*names, *(str(path) for file in outlines for path in files_named_in(file))], entry)
+    return inputs | {name: seen.get(name, "") for name in names if name != str(entry.path)}
 
 
-def are_current(inputs: Inputs, entry: LoadedClaim) -> bool:
-    unchanged = all(_digest(name, entry) == digest for name, digest in inputs.items())
-    return unchanged and all(str(file) in inputs for file in reachable(entry.path))
+def current(names: Collection[str], entry: LoadedClaim) -> Inputs:
+    """The bodies of the file's other claims do not count, unless something may call them."""
+    outlines = _outlines([str(entry.path), *names])
+    mentioned = {word for outline in outlines.values() for word in outline.names | outline.strings}
+    mentioned.add(getattr(entry.claim.function, "__name__", ""))
+    lines = source_of(entry.path).splitlines()
+    if not any(outline.names & _LOOKS_UP_BY_NAME for outline in outlines.values()):
+        for function, first, last in reversed(outlines[entry.path].bodies):
+            if function not in mentioned:
+                del lines[first - 1 : last]
+    return {name: _digest(name) for name in names} | {str(entry.path): digest_of(b"\n".join(lines))}
 
 
-def reachable(path: Path) -> set[Path]:
-    """The file, and what it imports anywhere in its text, names in a string, or was seen to open."""
-    found, waiting = {path}, [path]
-    while waiting:
-        file = waiting.pop()
-        fresh = {*_mentioned(file), *WATCH.opened.get(file, ())}
-        if _outline(WATCH.snapshot(file).source).names & _IMPORTS_BY_NAME:
-            fresh |= loaded_user_files() - WATCH.opaque
-        waiting.extend(fresh - found)
-        found |= fresh
-    return found
+def files_named_in(file: Path) -> list[Path]:
+    """Compiled code may open these unseen."""
+    texts = filter(_FILE_NAME.fullmatch, outline_of(source_of(file)).strings)
+    paths = (path for text in texts for path in (absolute(file.parent / text), absolute(text)))
+    return [path for path in paths if is_users(str(path))]
 
 
-def _digest(name: str, entry: LoadedClaim) -> str:
-    if name.startswith("$"):
-        return digest_of(ascii(os.environ.get(name[1:])).encode())
-    snapshot = WATCH.snapshot(Path(name))
-    if Path(name) != entry.path or snapshot.source is None or _is_imported_back(entry.path):
-        return snapshot.digest
-    # The bodies of the file's other claims do not run when this one does.
-    lines = snapshot.source.splitlines()
-    for function, first, last in reversed(_outline(snapshot.source).bodies):
-        if function != getattr(entry.claim.function, "__name__", function):
-            del lines[first - 1 : last]
-    return digest_of(b"\n".join(lines))
+def _digest(name: str) -> str:
+    if not name.startswith("$"):
+        return digest_at(Path(name))
+    return digest_of(os.environ[name[1:]].encode(errors="replace")) if name[1:] in os.environ else ""
 
 
-def _is_imported_back(path: Path) -> bool:
-    return any(path in _mentioned(file) for file in reachable(path) - {path})
-
-
-def _mentioned(file: Path) -> set[Path]:
-    snapshot = WATCH.snapshot(file)
-    if snapshot.source is not None and file not in WATCH.mentioned:
-        WATCH.mentioned[file] = set(_resolve(_outline(snapshot.source), file))
-    return WATCH.mentioned.get(file, set())
-
-
-def _resolve(outline: _Outline, file: Path) -> Iterator[Path]:
-    for folder in file.parents:
-        if (folder / "__init__.py").is_file() and is_users(str(folder / "__init__.py")):
-            yield folder / "__init__.py"
-    for dots, name in outline.imports:
-        parts = name.split(".")
-        for start in file.parents[dots - 1 : dots] if dots else _locations(parts.pop(0), file):
-            yield from _modules_along(start, parts)
-    for text in filter(_FILE_NAME.fullmatch, outline.strings):
-        for path in (absolute(file.parent / text), absolute(text)):
-            if os.path.isfile(path) and is_users(str(path)):
-                yield path
-
-
-def _locations(name: str, importer: Path) -> list[Path]:
-    if name in sys.stdlib_module_names:
-        return []
-    if nearby := find_nearby(name, importer):
-        return [nearby]
-    with suppress(ImportError, ValueError):
-        if spec := find_spec(name):
-            places = spec.submodule_search_locations or ([spec.origin] if spec.origin else [])
-            return [absolute(place) for place in places if is_users(os.path.join(place, ""))]
-    return []
-
-
-def _modules_along(start: Path, parts: list[str]) -> Iterator[Path]:
-    for depth in range(len(parts) + 1):
-        path = start.joinpath(*parts[:depth])
-        yield from filter(os.path.isfile, (path / "__init__.py", Path(f"{path}.py") if depth else path))
+def _outlines(names: Iterable[str]) -> dict[Path, Outline]:
+    files = (Path(name) for name in names if name.endswith(".py"))
+    return {file: outline_of(source_of(file)) for file in files if digest_at(file)}
 
 
 @cache
-def _outline(source: bytes | None) -> _Outline:
-    outline = _Outline(set(), set(), set(), [])
+def outline_of(source: bytes) -> Outline:
+    outline = Outline(set(), set(), set(), [])
     try:
-        tree = ast.parse(source or b"")
+        tree = ast.parse(source)
     except (SyntaxError, ValueError):
         return outline
     for node in ast.walk(tree):
         match node:
             case ast.Import(names=aliases):
-                outline.imports.update((0, alias.name) for alias in aliases)
+                outline.imports.update((0, alias.name.split(".")[0]) for alias in aliases)
             case ast.ImportFrom(module=module, names=aliases, level=dots):
-                outline.imports.update((dots, f"{module or ''}.{a.name}".lstrip(".")) for a in aliases)
+                outline.imports.update((dots, (module or alias.name).split(".")[0]) for alias in aliases)
             case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
                 outline.names.add(name)
             case ast.Constant(value=str(text)):
                 outline.strings.add(text)
-    for node in [] if outline.names & _LOOKS_UP_BY_NAME else tree.body:
+    for node in tree.body:
         match node:
             case ast.FunctionDef(decorator_list=[ast.Call(func=ast.Name(id="claim"))], body=[first, *_]):
                 signature = [part for field in (node.args, node.returns) if field for part in ast.walk(field)]
                 header_end = max([node.lineno, *(getattr(part, "end_lineno", 0) for part in signature)])
-                if node.name not in outline.names and first.lineno > header_end and node.end_lineno:
+                if first.lineno > header_end and node.end_lineno:
                     outline.bodies.append((node.name, first.lineno, node.end_lineno))
     return outline

@@ -10,32 +10,30 @@ from lemmaprobe.engine.instances.adapter import require_fit
 from lemmaprobe.engine.verdict.shards import merge
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.results import ClaimResult, Counts, Finding
+from lemmaprobe.running.pool import Pool
 from lemmaprobe.running.store import Store
 from lemmaprobe.running.tasks import COMPARISON, Job, Outcome, Task
-from lemmaprobe.running.workers import Pool
 from lemmaprobe.settings import BUDGETS
 
 
 class Run:
-    def __init__(self, claims: Iterable[LoadedClaim], job: Job, store: Store | None, reuse: bool) -> None:
+    def __init__(self, claims: Iterable[LoadedClaim], job: Job, store: Store, reuse: bool) -> None:
         require_fit()
         self.results: dict[str, ClaimResult] = {}
         self._claims = {entry.claim.id: entry for entry in claims}
-        self._store, self._reuse = store, reuse
+        self._job, self._store, self._reuse = job, store, reuse
         self._shard_count = BUDGETS[job.settings.budget].shards
         self._shards: defaultdict[str, dict[int, ClaimResult]] = defaultdict(dict)
         self._findings: dict[str, list[Finding]] = {}
         self._due: list[Task] = []
-        self._compares = bool(job.reference and job.reference.baseline_path)
+        self._compares = job.reference.baseline is not None
         parts = [*range(self._shard_count), *[COMPARISON] * self._compares]
         self.left: dict[tuple[str, int], float | None] = {  # with what each cost last time
-            (id, part): store.cost(entry, (id, part)) if store else None
-            for id, entry in self._claims.items()
-            for part in parts
+            (id, part): store.cost(entry, (id, part)) for id, entry in self._claims.items() for part in parts
         }
-        for id, entry in self._claims.items():
+        for entry in self._claims.values():
             for shard in range(self._shard_count):
-                self._request(Task(id, str(entry.path), shard))
+                self._request(job.shard(entry, shard))
         # Costliest first, so that no long task is left for the end. An unknown one may be long.
         self._due.sort(key=lambda task: -(self.left[task.part] or inf))
 
@@ -45,13 +43,7 @@ class Run:
 
     @property
     def findings(self) -> list[Finding]:
-        stopped = "the run stopped first"
-        return [
-            finding
-            for id in self._claims
-            if id in self.results
-            for finding in self._findings.get(id, [_not_compared(id, stopped)])
-        ]
+        return [finding for id in self._claims for finding in self._findings.get(id, [])]
 
     def advance(self, pool: Pool, interruptions: Sized = ()) -> None:
         """Hand out what is due, and take in what finishes within a moment."""
@@ -60,36 +52,34 @@ class Run:
         for task, outcome in pool.collect():
             if outcome.failure and interruptions:
                 continue  # the signal that stops the run took the worker with it
-            if self._store:
-                self._store.put(task, outcome)
+            self._store.put(task, self._claims[task.id], outcome)
             self._accept(task, outcome, reused=False)
 
     def _request(self, task: Task) -> None:
-        if self._reuse and self._store and (outcome := self._store.get(task, self._claims[task.id])):
+        if self._reuse and (outcome := self._store.get(task, self._claims[task.id])):
             self._accept(task, outcome, reused=True)
         else:
             self._due.append(task)
 
     def _accept(self, task: Task, outcome: Outcome, reused: bool) -> None:
         del self.left[task.part]
-        if task.result:
+        if task.shard == COMPARISON:
             failed = [_not_compared(task.id, outcome.failure)]
-            self._findings[task.id] = failed if outcome.failure else outcome.findings
+            self._findings[task.id] = failed if outcome.failure else outcome.value
             return
         entry, shards = self._claims[task.id], self._shards[task.id]
-        shards[task.shard] = replace(outcome.result or error_result(entry, outcome.failure), reused=reused)
+        shards[task.shard] = replace(outcome.value or _error_result(entry, outcome.failure), reused=reused)
         if len(shards) < self._shard_count:
             return
         parts = [shards[shard] for shard in range(self._shard_count)]
         result = replace(merge(parts), file=entry.file, reused=all(part.reused for part in parts))
         self.results[task.id] = result
         if self._compares:
-            self._request(Task(task.id, task.path, result=result))
-        else:
-            self._findings[task.id] = []
+            self._findings[task.id] = [_not_compared(task.id, "the run stopped first")]
+            self._request(self._job.comparison(entry, result))
 
 
-def error_result(entry: LoadedClaim, message: str) -> ClaimResult:
+def _error_result(entry: LoadedClaim, message: str) -> ClaimResult:
     claim = entry.claim
     return ClaimResult(
         id=claim.id,

@@ -5,40 +5,28 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 from lemmaprobe.loading.loader import Selection
-from lemmaprobe.regression import Reference
 from lemmaprobe.results import Results
 from lemmaprobe.running.environment import usable_cores
+from lemmaprobe.running.pool import LocalPool, Pool
 from lemmaprobe.running.progress import Progress
 from lemmaprobe.running.run import Run
 from lemmaprobe.running.store import Store
 from lemmaprobe.running.summary import summarize
 from lemmaprobe.running.tasks import Job
-from lemmaprobe.running.workers import LocalPool, Pool
-from lemmaprobe.settings import Settings
 
 
 def run_claims(
-    selection: Selection,
-    settings: Settings,
-    *,
-    jobs: int | None = None,
-    reference: Reference | None = None,
-    out: Path | None = None,
-    reuse: bool = False,
-    dask: str | None = None,
+    selection: Selection, job: Job, store: Store, reuse: bool, jobs: int | None, dask: str | None = None
 ) -> Results:
-    """Check the selected claims, and compare them with `reference` if it is given. No report is written.
+    """Check the selected claims, and compare them with the job's reference. No report is written.
 
-    Finished shards are kept under `out`, and `reuse` takes those that are still valid from there.
     Ctrl-C raises nothing: the results then list the claims that are `unfinished`.
     """
-    job = Job(settings, reference)
-    run = Run(selection.claims, job, Store(out, job) if out else None, reuse)
+    run = Run(selection.claims, job, store, reuse)
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(_open_pool(selection, job, jobs, dask)))
+        pool = stack.enter_context(closing(_open_pool(selection, jobs, dask)))
         progress = stack.enter_context(closing(Progress(run.left)))
         with interruptions_deferred() as interruptions:
             try:
@@ -48,7 +36,7 @@ def run_claims(
             except ConnectionError as error:
                 print(f"lemmaprobe: {error}", file=sys.stderr)
             stack.close()
-            return summarize(selection, settings, reference, run.results, run.findings)
+            return summarize(selection, job, run.results, run.findings)
 
 
 @contextmanager
@@ -63,9 +51,9 @@ def interruptions_deferred() -> Iterator[list[int]]:
         yield received
 
 
-def _open_pool(selection: Selection, job: Job, jobs: int | None, dask: str | None) -> Pool:
+def _open_pool(selection: Selection, jobs: int | None, dask: str | None) -> Pool:
     if dask is None:
-        return LocalPool(job, selection.claims, jobs or usable_cores())
+        return LocalPool(jobs or usable_cores())
     from lemmaprobe.running.cluster import ClusterPool
 
-    return ClusterPool(dask, job, selection.claims)
+    return ClusterPool(dask, selection.claims)

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import msgspec
 
+from lemmaprobe.errors import UsageError
 from lemmaprobe.files import write_atomically
-from lemmaprobe.loading.loader import LoadedClaim, Selection
-from lemmaprobe.loading.watch import digest_of
-from lemmaprobe.regression import Reference
-from lemmaprobe.results import Results
-from lemmaprobe.running import inputs
+from lemmaprobe.loading.loader import LoadedClaim
+from lemmaprobe.loading.sources import digest_of
+from lemmaprobe.results import ClaimResult, Finding
 from lemmaprobe.running.environment import environment_digest
+from lemmaprobe.running.inputs import Inputs, current, record
 from lemmaprobe.running.tasks import Job, Outcome, Task
+from lemmaprobe.settings import Settings
 
 FOLDER_NAME = ".lemmaprobe_cache"
 _SETTINGS_KEPT = 8  # for each budget
@@ -22,75 +23,70 @@ _SETTINGS_KEPT = 8  # for each budget
 
 class _Entry(msgspec.Struct):
     key: str
-    outcome: Outcome
-
-
-class _Timing(msgspec.Struct):
+    value: ClaimResult | list[Finding] | None
+    inputs: Inputs | None  # None if the value must not be reused
     seconds: float
-
-
-class _TimedEntry(msgspec.Struct):
-    outcome: _Timing
 
 
 class Store:
     """A folder for each choice of settings, with the latest outcome of each task."""
 
-    def __init__(self, out: Path, job: Job) -> None:
-        self._job = job
-        self._root = out.absolute() / FOLDER_NAME
-        self._folder = self._root / f"{job.settings.budget}-{digest_of(repr(job.settings).encode())}"
-        self._context = [environment_digest(), os.getcwd()]
+    def __init__(self, out: Path, settings: Settings) -> None:
+        root = out.absolute() / FOLDER_NAME
+        self._folder = root / f"{settings.budget}-{digest_of(repr(settings).encode())}"
+        self._context = environment_digest().encode()
         self._newest_first: list[Path] = []
-        with suppress(OSError):
-            write_atomically(self._root / ".gitignore", "*\n")
+        with suppress(OSError, UsageError):
+            write_atomically(root / ".gitignore", "*\n")
             self._folder.mkdir(exist_ok=True)
             self._folder.touch()
-            self._newest_first = sorted(self._root.glob("*-*"), key=os.path.getmtime, reverse=True)
-            alike = [folder for folder in self._newest_first if folder.match(f"{job.settings.budget}-*")]
+            self._newest_first = sorted(root.glob("*-*"), key=os.path.getmtime, reverse=True)
+            alike = [folder for folder in self._newest_first if folder.match(f"{settings.budget}-*")]
             for folder in alike[_SETTINGS_KEPT:]:
                 shutil.rmtree(folder)
 
     def get(self, task: Task, entry: LoadedClaim) -> Outcome | None:
-        with suppress(OSError, ValueError, msgspec.DecodeError):
-            stored = msgspec.json.decode(
-                (self._folder / _file_name(task.path, task.part)).read_bytes(), type=_Entry
-            )
-            recorded = stored.outcome.inputs
-            if stored.key == self._key(task) and recorded and inputs.are_current(recorded, entry):
-                return stored.outcome
-        return None
+        stored = self._valid(task, entry)
+        return Outcome(stored.value) if stored else None
 
-    def put(self, task: Task, outcome: Outcome) -> None:
-        with suppress(OSError, UnicodeError):  # what cannot be kept is run again
-            text = msgspec.json.encode(_Entry(self._key(task), outcome)).decode()
-            write_atomically(self._folder / _file_name(task.path, task.part), text)
+    def put(self, task: Task, entry: LoadedClaim, outcome: Outcome) -> None:
+        # An error may have a passing cause, such as a full memory.
+        is_reusable = outcome.saw_all and getattr(outcome.value, "verdict", "") != "error"
+        recorded = record(outcome.seen, entry) if is_reusable else None
+        self._write(task, outcome.value, recorded, outcome.seconds)
+
+    def remember_pin(self, job: Job, entry: LoadedClaim, result: ClaimResult) -> None:
+        """A claim that was just pinned has no findings, so `--changed` need not replay it to learn that."""
+        if stored := self._valid(job.shard(entry, 0), entry):
+            self._write(job.comparison(entry, result), [], stored.inputs, 0.0)
 
     def cost(self, entry: LoadedClaim, part: tuple[str, int]) -> float | None:
         """The CPU seconds that the task took last, with these settings if it has had them."""
-        for folder in self._newest_first:
-            with suppress(OSError, ValueError, msgspec.DecodeError):
-                stored = (folder / _file_name(str(entry.path), part)).read_bytes()
-                return msgspec.json.decode(stored, type=_TimedEntry).outcome.seconds
+        entries = (_read(folder / _file_name(entry.path, part)) for folder in self._newest_first)
+        return next((stored.seconds for stored in entries if stored), None)
+
+    def _valid(self, task: Task, entry: LoadedClaim) -> _Entry | None:
+        stored = _read(self._folder / _file_name(task.path, task.part))
+        if stored and stored.inputs and stored.key == digest_of(self._context + task.basis):
+            return stored if stored.inputs == current(stored.inputs, entry) else None
         return None
 
-    def _key(self, task: Task) -> str:
-        compared = None
-        if task.result and (reference := self._job.reference):
-            result = msgspec.structs.replace(task.result, reused=False)
-            compared = [reference.baseline_path, reference.pinned(task.id), result]
-        return digest_of(msgspec.json.encode([self._context, compared]))
+    def _write(
+        self, task: Task, value: ClaimResult | list[Finding], recorded: Inputs | None, seconds: float
+    ) -> None:
+        with suppress(UsageError, UnicodeError):  # what cannot be kept is run again
+            text = msgspec.json.encode(
+                _Entry(digest_of(self._context + task.basis), value, recorded, seconds)
+            )
+            write_atomically(self._folder / _file_name(task.path, task.part), text.decode())
 
 
-def remember_pin(selection: Selection, results: Results, reference: Reference, out: Path) -> None:
-    """A claim that has just been pinned has no findings, so `--changed` need not replay it to learn that."""
-    store = Store(out, Job(results.settings, reference))
-    entries = {entry.claim.id: entry for entry in selection.claims}
-    for result in results.claims:
-        task = Task(result.id, str(entries[result.id].path))
-        if reference.pinned(result.id) and (outcome := store.get(task, entries[result.id])):
-            store.put(task._replace(result=result), Outcome(inputs=outcome.inputs))
+def _read(path: Path) -> _Entry | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=_Entry)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
 
 
-def _file_name(path: str, part: tuple[str, int]) -> str:
-    return f"{digest_of(ascii([path, part]).encode())}.json"
+def _file_name(path: Path, part: tuple[str, int]) -> str:
+    return f"{digest_of(ascii([str(path), part]).encode())}.json"

@@ -1,38 +1,44 @@
 """The unit of work, the same on a local worker, in pytest and on a cluster."""
 
-import time
-from dataclasses import dataclass
-from typing import NamedTuple
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from msgspec import Struct
+import msgspec
 
+from lemmaprobe import Claim, verify
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.regression import Reference
-from lemmaprobe.results import ClaimResult, Finding
-from lemmaprobe.running import inputs
+from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import Settings
 
 COMPARISON = -1  # in place of a shard's number
 
 
-class Task(NamedTuple):
-    """One shard of a claim or, given the claim's result, its comparison with the baseline."""
+@dataclass(frozen=True)
+class Task:
+    """A worker imports the file, and calls `work` with the claim."""
 
     id: str
-    path: str
+    path: Path
+    work: Callable[[Claim], Any]
     shard: int = 0
-    result: ClaimResult | None = None
+    basis: bytes = b""  # what the outcome depends on, besides the settings and the claim's inputs
 
     @property
     def part(self) -> tuple[str, int]:
-        return self.id, COMPARISON if self.result else self.shard
+        return self.id, self.shard
 
 
-class Outcome(Struct, frozen=True):
-    result: ClaimResult | None = None
-    findings: list[Finding] = []
-    failure: str = ""  # why there is neither
-    inputs: dict[str, str] | None = None  # None if the outcome must not be reused
+@dataclass(frozen=True)
+class Outcome:
+    value: Any = None
+    failure: str = ""  # why there is no value
+    seen: dict[str, str] = field(default_factory=dict)  # digests of the files read and of the variables
+    saw_all: bool = False
     seconds: float = 0.0
 
 
@@ -41,19 +47,15 @@ class Job:
     """What all the tasks of a run share."""
 
     settings: Settings
-    reference: Reference | None = None
+    reference: Reference
 
+    def shard(self, entry: LoadedClaim, number: int) -> Task:
+        return Task(entry.claim.id, entry.path, partial(verify, settings=self.settings, shard=number), number)
 
-def perform(task: Task, entry: LoadedClaim, job: Job) -> Outcome:
-    from lemmaprobe.engine.verdict.verify import verify
-
-    start = time.process_time()
-    result, findings = None, []
-    if task.result is None:
-        result = verify(entry.claim, job.settings, task.shard)
-    elif job.reference:
-        findings = job.reference.check_claim(entry.claim, task.result, job.settings)
-    # An error may have a passing cause, such as a full memory.
-    reusable = (result or task.result).verdict != "error"  # type: ignore[union-attr]
-    seconds = time.process_time() - start
-    return Outcome(result, findings, inputs=inputs.record(entry) if reusable else None, seconds=seconds)
+    def comparison(self, entry: LoadedClaim, result: ClaimResult) -> Task:
+        result, reference = msgspec.structs.replace(result, reused=False), self.reference.about(result.id)
+        work = partial(reference.check_claim, result=result, settings=self.settings)
+        basis = json.dumps(
+            msgspec.to_builtins([reference.baseline_path, reference.baseline, result])
+        ).encode()
+        return Task(result.id, entry.path, work, COMPARISON, basis)
