@@ -1,5 +1,7 @@
-"""Writing files. A failure is a one-line `UsageError`."""
+"""Writing files, and replacing none but our own. A failure is a one-line `UsageError`."""
 
+import os
+import re
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -22,6 +24,22 @@ def prepare_folder(folder: Path) -> None:
     with refusing(f"cannot write to {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+
+
+def require_ours(path: Path, signature: str) -> None:
+    """Refuse whatever is at `path`, unless it is a file whose text starts with a match of `signature`."""
+    if os.path.lexists(path):
+        with refusing(f"cannot write {path}"):
+            text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+        if not re.match(signature, text, re.DOTALL):
+            raise UsageError(
+                f"{path} is not lemmaprobe's output of that kind, so it is not replaced: pass another --out"
+            )
+
+
+def replace_ours(path: Path, text: str, signature: str) -> None:
+    require_ours(path, signature)
+    write_atomically(path.resolve() if os.path.islink(path) else path, text)
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -46,3 +46,15 @@ def test_cold_workers_share_a_cache_beside_an_unwritable_package(tmp_path):
     assert first == second
     assert output(start(SIMULATE, **env)) == [first, "1"]
     assert list(tmp_path.rglob("*.nbi"))
+
+
+def test_a_renumbered_recipe_gets_a_fresh_kernel(tmp_path):
+    package = shutil.copytree(Path(lemmaprobe.__file__).parent, tmp_path / "lemmaprobe")
+    code = (
+        "import numpy as np, lemmaprobe.noise as n; print(n.Rademacher().draw(np.random.default_rng(0), 9))"
+    )
+    before = output(start(code, PYTHONPATH=str(tmp_path)))
+    recipe = package / "compiled" / "recipe.py"
+    recipe.write_text(recipe.read_text().replace("SIGN = 4", "SIGN = 44"))
+    assert "SIGN = 44" in recipe.read_text()
+    assert output(start(code, PYTHONPATH=str(tmp_path))) == before

@@ -49,10 +49,8 @@ def test_the_page_is_made_from_the_stored_measurements_and_keeps_names_as_text(r
 
 
 def test_without_a_file_it_forecasts_mackey_glass_and_replaces_an_earlier_run(run):
-    Path("out").mkdir()
-    Path("out/rollout.json").write_text("old")
-    Path("out/index.html").write_text("old")
-    assert run("--out", "out").exit_code == 0
+    for seed in "01":
+        assert run("--out", "out", "--seed", seed).exit_code == 0
     assert "<h1>Mackey–Glass</h1>" in Path("out/index.html").read_text(encoding="utf-8")
 
 
@@ -66,16 +64,18 @@ def test_without_a_file_it_forecasts_mackey_glass_and_replaces_an_earlier_run(ru
         (["short.csv", "--column", "y", "--decimal", ";"], "--decimal takes"),
         (["short.csv", "--column", "y", "--no-time", "--time", "t"], "cannot go with"),
         (["--out", "short.csv"], "cannot write to short.csv"),
-        (["--out", "."], "not from an earlier rollout"),
+        (["--out", "."], "index.html is not lemmaprobe's"),
+        (["--out", "other"], "rollout.json is not lemmaprobe's"),
     ],
 )
 def test_a_wrong_call_changes_no_file(run, arguments, message):
-    files = {"short.csv": "y\n1\n2\n", "index.html": "mine"}
+    files = {"short.csv": "y\n1\n2\n", "index.html": "mine", "other/rollout.json": "{}"}
+    Path("other").mkdir()
     for name, text in files.items():
         Path(name).write_text(text)
     with pytest.raises(UsageError, match=message):
         run(*arguments)
-    assert {path.name: path.read_text() for path in Path().iterdir()} == files
+    assert {str(path): path.read_text() for path in Path().rglob("*.*")} == files
 
 
 def test_a_missing_extra_says_how_to_install_it(run, monkeypatch):

@@ -81,8 +81,8 @@ class Project:
         self.processes.append(process)
         return process
 
-    def call(self, module, *arguments):
-        process = self.start(module, *arguments)
+    def call(self, module, *arguments, cwd="."):
+        process = self.start(module, *arguments, cwd=self.root / cwd)
         output, _ = process.communicate(timeout=300)
         return process.returncode, output
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from lemmaprobe.running import progress
+
 pytest.importorskip("distributed")
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -89,10 +91,11 @@ def test_other_versions_are_refused_and_a_lost_scheduler_is_no_pass(project, clu
     address, scheduler, start_worker = cluster
     start_worker("--no-nanny")
     project.claims("lemma_checks/a.py", project.claim("first"), project.gated("second"))
-    other = cluster_worker.versions() | {"lemmaprobe": "0.0.0"}
-    monkeypatch.setattr(cluster_worker, "versions", lambda: other)
-    refusal = project.cli("run", "--dask", address)
-    assert (refusal.exit_code, "this side has 0.0.0" in refusal.output) == (2, True)
+    ours = cluster_worker.versions()
+    for name, version in (("lemmaprobe", "0.0.0"), ("python", "3.99")):
+        monkeypatch.setattr(cluster_worker, "versions", (ours | {name: version}).copy)
+        refusal = project.cli("run", "--dask", address)
+        assert (refusal.exit_code, f"this side has {version}" in refusal.output) == (2, True)
 
     run = project.start("lemmaprobe", "run", "--dask", address)
     project.wait_for((project.root / "started").exists)
@@ -101,6 +104,15 @@ def test_other_versions_are_refused_and_a_lost_scheduler_is_no_pass(project, clu
     output, _ = run.communicate(timeout=300)
     assert (run.returncode, "Traceback" in output) == (1, False), output
     assert project.results()["unfinished"] == ["second"]
+
+
+def test_a_hang_on_a_cluster_is_named_and_ended(project, cluster, monkeypatch):
+    address, _, start_worker = cluster
+    start_worker()
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    project.claims("a.py", project.claim("stuck", first="sum(range(10**15))"))
+    assert "; running stuck" in project.cli("run", "a.py", "--dask", address, "--timeout", "1").output
+    assert "--timeout" in project.field("message")["stuck"]
 
 
 def test_an_unreachable_scheduler_is_one_line(project):

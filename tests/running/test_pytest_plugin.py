@@ -1,6 +1,7 @@
 import os
 import signal
 
+import psutil
 import pytest
 
 
@@ -97,12 +98,23 @@ def test_findings_fail_the_item_or_the_session(project):
     assert (code, "1 failed" in output, "looser" in output) == (1, True, True)
 
 
-def test_ctrl_c_keeps_what_finished(project):
+@pytest.mark.parametrize(
+    ("kill", "number", "arguments"),
+    [
+        (os.killpg, signal.SIGINT, []),
+        (os.kill, signal.SIGTERM, []),
+        (os.kill, signal.SIGTERM, ["-n", "2", "--dist", "loadfile"]),
+        (os.killpg, signal.SIGTERM, ["-n", "2", "--dist", "loadfile"]),
+    ],
+)
+def test_a_signal_keeps_what_finished_and_leaves_no_process(project, kill, number, arguments):
     project.claims("lemma_checks/a.py", project.claim("first"), project.gated("second"))
-    process = project.start("pytest")
+    process = project.start("pytest", *arguments)
     project.wait_for((project.root / "started").exists)
-    os.killpg(process.pid, signal.SIGINT)
-    process.communicate()
-    assert process.returncode == 2
+    children = psutil.Process(process.pid).children(recursive=True)
+    kill(process.pid, number)
+    output, _ = process.communicate()
+    assert (process.returncode, "Traceback" in output) == (2, False), output
     assert project.field("verdict") == {"first": "supported"}
     assert project.results()["unfinished"] == ["second"]
+    project.wait_for_end(children)

@@ -42,7 +42,16 @@ def test_steps_that_were_not_selected_are_listed(project):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--alpha", "2"], ["--alpha", "nan"], ["--out", "a.py"], ["--baseline", "none.json"], ["b"]]
+    "arguments",
+    [
+        ["--alpha", "2"],
+        ["--alpha", "nan"],
+        ["--timeout", "0"],
+        ["--timeout", "nan"],
+        ["--out", "a.py"],
+        ["--baseline", "none.json"],
+        ["b"],
+    ],
 )
 def test_a_wrong_call_is_one_line_and_runs_nothing(project, arguments):
     project.claims("a.py", project.claim("a"))
@@ -57,7 +66,7 @@ def start_until_gate(project, *arguments):
     )
     process = project.start("lemmaprobe", "run", "-j", "1", *arguments)
     project.wait_for((project.root / "started").exists)
-    return process, psutil.Process(process.pid).children()
+    return process, psutil.Process(process.pid).children(recursive=True)
 
 
 @pytest.mark.parametrize(("number", "budget"), [(signal.SIGINT, "deep"), (signal.SIGTERM, "quick")])
@@ -67,7 +76,7 @@ def test_an_interrupted_run_keeps_what_finished_and_goes_on(project, number, bud
     output, _ = process.communicate()
     assert process.returncode == 1
     assert "Traceback" not in output
-    assert not any(worker.is_running() for worker in workers)
+    project.wait_for_end(workers)
     assert project.field("verdict") == {"first": "supported"}
     assert project.results()["unfinished"] == ["second", "third"]
 
@@ -77,9 +86,10 @@ def test_an_interrupted_run_keeps_what_finished_and_goes_on(project, number, bud
     assert project.field("reused") == {"first": True, "second": False, "third": False}
 
 
-def test_a_worker_killed_from_outside_is_no_pass(project):
-    process, (worker,) = start_until_gate(project)
-    worker.kill()
+@pytest.mark.parametrize("victim", [0, 1], ids=["worker", "fork"])
+def test_a_worker_killed_from_outside_is_no_pass(project, victim):
+    process, workers = start_until_gate(project)
+    workers[victim].kill()
     process.communicate()
     assert process.returncode == 1
     assert project.field("verdict") == {"first": "supported", "second": "error", "third": "supported"}

@@ -1,13 +1,12 @@
 """`lemmaprobe new`: a starter claim that runs."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.loading.folders import CLAIMS_FOLDER
+from lemmaprobe.loading.folders import CLAIMS_FOLDER, in_project
 
 STARTER = '''\
 import numpy as np
@@ -27,7 +26,7 @@ def {function}(d: int):
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The claim's id, such as lemma-2.1.")],
 ) -> None:
-    """Write a starter claim to a new file in ./lemma_checks."""
+    """Write a starter claim to a new file in the project's lemma_checks."""
     if not re.fullmatch(r"[^\W_][\w.:-]{0,99}", name) or name.endswith(".py"):
         raise UsageError(
             f"{name!r} cannot name a claim: give an id such as lemma-2.1, not a path; it starts with a "
@@ -35,7 +34,7 @@ def new(
         )
     stem = re.sub(r"[.:-]", "_", name)
     # A file named conftest.py would never be searched for claims.
-    path = Path(CLAIMS_FOLDER, f"{'check_' if stem == 'conftest' else ''}{stem}.py")
+    path = in_project(CLAIMS_FOLDER).joinpath(f"{'check_' if stem == 'conftest' else ''}{stem}.py")
     function = "check_" + re.sub(r"\W", "_", stem, flags=re.ASCII)
     try:
         path.parent.mkdir(exist_ok=True)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.loading.folders import in_project
 from lemmaprobe.rollout.settings import Settings
 
 DEFAULT = Settings()
@@ -20,9 +21,12 @@ def rollout(
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column of FILE to forecast.")
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets rollout.json and index.html.")] = Path(
-        "reports/rollout"
-    ),
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Gets rollout.json and index.html. Default: the project's reports/rollout."
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Determines every repetition.")] = DEFAULT.seed,
     seeds: Annotated[int, typer.Option(min=3, max=100, help="Paired repetitions.")] = DEFAULT.seeds,
     window: Annotated[int, typer.Option(min=1, max=192, help="Values in a state.")] = DEFAULT.window,
@@ -89,6 +93,8 @@ def rollout(
             missing=missing or (),
             keep=keep or (),
         )
+
+    out = out or in_project("reports/rollout")
 
     def on_seed(number: int) -> None:
         if number == 1:  # the series has passed its checks, and no time has been spent on training

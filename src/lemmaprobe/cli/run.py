@@ -8,17 +8,19 @@ import typer
 from lemmaprobe.cli import options
 from lemmaprobe.cli.options import DEFAULTS
 from lemmaprobe.errors import UsageError
-from lemmaprobe.loading.folders import DEFAULT_OUT
+from lemmaprobe.loading.folders import DEFAULT_OUT, in_project
 from lemmaprobe.settings import Settings
+from lemmaprobe.timeouts import DEFAULT_SECONDS
 
 
 def run(
     targets: options.Targets = None,
-    out: options.Out = DEFAULT_OUT,
+    out: options.Out = None,
     seed: options.Seed = DEFAULTS.seed,
     budget: options.Budget = DEFAULTS.budget,
     alpha: options.Alpha = DEFAULTS.alpha,
     jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_SECONDS,
     baseline: options.Baseline = None,
     paper: options.Paper = None,
     changed: Annotated[
@@ -35,6 +37,7 @@ def run(
 ) -> None:
     """Check claims and write the reports. Exits 0 if every verdict is as expected and nothing regressed."""
     settings = Settings(seed=seed, budget=budget, alpha=alpha)
+    out = out or in_project(DEFAULT_OUT)
     if dask is not None and not find_spec("distributed"):
         raise UsageError('--dask needs the dask extra; in the clone, run: pip install ".[dask]"')
     if dask is not None and jobs:
@@ -42,19 +45,18 @@ def run(
 
     from rich.console import Console
 
-    from lemmaprobe.files import prepare_folder
     from lemmaprobe.formatting import one_line
     from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import Reference
-    from lemmaprobe.report import write_reports
+    from lemmaprobe.report import prepare_reports, write_reports
     from lemmaprobe.report.terminal import print_summary
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.store import Store
     from lemmaprobe.running.tasks import Job
 
-    job = Job(settings, Reference.open(baseline, paper))
+    job = Job(settings, Reference.open(baseline, paper, targets or ()), timeout)
     selection = select(targets)
-    prepare_folder(out)
+    prepare_reports(out)
     reuse = budget == "deep" if changed is None else changed
     results = run_claims(selection, job, Store(out, settings), reuse, jobs, dask)
     with interruptions_deferred():

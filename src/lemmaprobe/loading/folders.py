@@ -9,7 +9,8 @@ from pathlib import Path
 from lemmaprobe.files import refusing
 
 CLAIMS_FOLDER = "lemma_checks"
-DEFAULT_OUT = Path("reports/latest")
+DEFAULT_OUT = Path("reports/latest")  # these two are relative to the project's root
+DEFAULT_BASELINE = Path("reports/baseline.json")
 PACKAGE = Path(__file__).parents[1]
 PAPERS = PACKAGE / "papers" if (PACKAGE / "papers").is_dir() else PACKAGE.parents[1] / CLAIMS_FOLDER
 PAPERS_NAME = Path("lemmaprobe/papers")  # what the packaged papers are called, wherever they are installed
@@ -27,30 +28,48 @@ def enclosing_folder(path: Path) -> Path | None:
     return next((p for p in (path, *path.parents) if p.name == CLAIMS_FOLDER or p == PAPERS), None)
 
 
+def root_above(start: Path) -> Path | None:
+    """The nearest folder with claims or a baseline. The search does not leave a git repository."""
+    for folder in (start, *start.parents):
+        if os.path.isdir(folder / CLAIMS_FOLDER) or os.path.lexists(folder / DEFAULT_BASELINE):
+            return folder
+        if os.path.isdir(folder / ".git") and not enclosing_folder(folder):
+            break
+    return None
+
+
+def project_root() -> Path:
+    return root_above(Path.cwd()) or Path.cwd()
+
+
+def in_project(path: Path | str) -> Path:
+    """A path in the project's root, as seen from the current folder."""
+    return Path(os.path.relpath(project_root() / path))
+
+
 def default_folder() -> Path:
-    local = absolute(CLAIMS_FOLDER)
-    return local if local.is_dir() else PAPERS
+    own = project_root() / CLAIMS_FOLDER
+    return own if own.is_dir() else enclosing_folder(Path.cwd()) or PAPERS
 
 
 def display_name(path: Path) -> str:
-    """The path as `lemmaprobe run` takes it from the current folder."""
-    here = Path.cwd()
-    if path.is_relative_to(PAPERS) and PAPERS.parent != here:
+    """The path as `lemmaprobe run` takes it: from the project's root, if that cannot be misread here."""
+    root = project_root()
+    if path.is_relative_to(PAPERS) and PAPERS.parent != root:
         return (PAPERS_NAME / path.relative_to(PAPERS)).as_posix()
     for spelling in (path, path.resolve()):
-        if spelling.is_relative_to(here):
-            return spelling.relative_to(here).as_posix()
+        if spelling.is_relative_to(root):
+            name = spelling.relative_to(root).as_posix()
+            return name if existing_path(name) in (spelling, None) else os.path.relpath(spelling)
     return path.as_posix()
 
 
 def existing_path(name: str) -> Path | None:
     """The inverse of `display_name`; None if there is no such file or folder."""
-    if os.path.exists(name):
-        return absolute(name)
+    places = [absolute(name), absolute(project_root() / name)] if name else []
     if Path(name).is_relative_to(PAPERS_NAME):
-        packaged = absolute(PAPERS / Path(name).relative_to(PAPERS_NAME))
-        return packaged if os.path.exists(packaged) else None
-    return None
+        places.append(absolute(PAPERS / Path(name).relative_to(PAPERS_NAME)))
+    return next(filter(os.path.exists, places), None)
 
 
 def is_helper(path: Path) -> bool:

@@ -8,9 +8,10 @@ import builtins
 import os
 import re
 import sys
+import warnings
 from collections import UserDict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -27,17 +28,21 @@ _PREFIX = "lemmaprobe_claims_"
 _ASSIGNED = "__lemmaprobe_assigned__"
 NEVER_NEARBY = sys.stdlib_module_names | {"lemmaprobe", "hypothesis", "numpy", "scipy"}
 _paths: dict[str, Path] = {}  # by module name
+_folders_added: list[str] = []  # to `sys.path`, by the files imported so far
+_variables_set: dict[str, str] = {}
 
 
-def start_afresh(sources: dict[Path, bytes] | None = None) -> None:
-    """Forget the users' modules that were imported here. They are read again, unless `sources` has them."""
+def start_afresh() -> None:
+    """Forget the users' modules that were imported here, so that they are read again."""
     for name, module in list(sys.modules.items()):
         loader = getattr(module, "__dict__", {}).get("__loader__")
         if name.startswith(_PREFIX) or isinstance(loader, _SourceLoader):
             del sys.modules[name]
     _find_nearby.cache_clear()
     PathFinder.invalidate_caches()
-    reset_sources(sources or {})
+    reset_sources({})
+    _folders_added.clear()
+    _variables_set.clear()
 
 
 @contextmanager
@@ -47,6 +52,28 @@ def reading_sources() -> Iterator[None]:
             sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
             stack.callback(sys.meta_path.remove, _Finder)
         yield
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """What files do to the folder, the variables and `sys.path` holds only while files are imported.
+
+    Workers start from these, and one file must not decide where another's claims start.
+    """
+    search_path, variables = list(sys.path), dict(os.environ)
+    sys.path[:0] = _folders_added
+    os.environ.update(_variables_set)
+    try:
+        with chdir("."), warnings.catch_warnings():
+            warnings.filters = [rule for rule in warnings.filters if rule[0] != "error"]  # as in a worker
+            yield
+    finally:
+        _folders_added[:] = [folder for folder in sys.path if folder not in search_path]
+        _variables_set.update(os.environ.items() - variables.items())
+        sys.path[:] = search_path
+        for name in os.environ.keys() - variables.keys():
+            del os.environ[name]
+        os.environ.update(variables)
 
 
 @reading_sources()

@@ -14,7 +14,7 @@ from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.errors import UsageError
 from lemmaprobe.loading import folders
 from lemmaprobe.loading.folders import display_name
-from lemmaprobe.loading.importer import import_path, module_values, start_afresh, without_prefix
+from lemmaprobe.loading.importer import contained, import_path, module_values, start_afresh, without_prefix
 from lemmaprobe.loading.sources import is_users
 
 
@@ -68,6 +68,11 @@ def load_file(path: Path) -> list[LoadedClaim]:
 
 
 def load_module(path: Path) -> ModuleType:
+    with contained():
+        return import_or_refuse(path)
+
+
+def import_or_refuse(path: Path) -> ModuleType:
     try:
         return import_path(path)
     except KeyboardInterrupt:

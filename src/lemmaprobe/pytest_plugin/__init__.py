@@ -19,6 +19,7 @@ _OPTIONS = {
     "seed": ("N", "one seed gives one result (default: 0)"),
     "budget": ("NAME", "quick, standard or deep (default: standard)"),
     "alpha": ("A", "the chance, per claim, of refuting a true one (default: 1e-6)"),
+    "timeout": ("SECONDS", "for one call of a claim's code (default: 60)"),
     "out": ("DIR", f"gets results.json, report.md and index.html (default: {folders.DEFAULT_OUT})"),
     "baseline": ("FILE", "the baseline to compare with (default: reports/baseline.json, if there is one)"),
     "paper": ("TEX", "the paper that the claims' labels refer to"),
@@ -35,6 +36,8 @@ def pytest_configure(config: pytest.Config) -> None:
     from lemmaprobe.pytest_plugin.controller import Controller
 
     config.addinivalue_line("markers", "lemmaprobe: a claim")
+    if config.args_source == pytest.Config.ArgsSource.INVOCATION_DIR:
+        config.args += _claims_above(config)
     if not hasattr(config, "workerinput"):
         given = any(config.getoption(f"lemmaprobe_{name}") is not None for name in _OPTIONS)
         config.pluginmanager.register(Controller(config, check_options=given))
@@ -77,6 +80,21 @@ def pytest_make_collect_report(
     if is_test_module and report.passed and "lemmaprobe.engine.language.claims" in sys.modules:
         report.result += _collection(collector.config).items(collector)  # type: ignore[arg-type]
     return report
+
+
+def _claims_above(config: pytest.Config) -> list[str]:
+    """The project's claims, if pytest was started in a subfolder that has nothing to collect."""
+    start = config.invocation_params.dir
+    root = folders.root_above(start)
+    if (
+        not root
+        or root == start
+        or folders.enclosing_folder(start)
+        or not (root / folders.CLAIMS_FOLDER).is_dir()
+    ):
+        return []
+    has_tests = any(_is_test_file(path, config) for path in start.rglob("*.py"))
+    return [] if has_tests else [str(root / folders.CLAIMS_FOLDER)]
 
 
 def _is_test_file(path: Path, config: pytest.Config) -> bool:

@@ -8,13 +8,13 @@ from typing import Any
 import pytest
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.files import prepare_folder
 from lemmaprobe.formatting import one_line
 from lemmaprobe.loading import folders
 from lemmaprobe.loading.loader import LoadedClaim, Selection, claims_of, distinct, known_beside, load_module
 from lemmaprobe.pytest_plugin.controller import BAD_INPUT
 from lemmaprobe.pytest_plugin.messages import Checked, Plan, encode
 from lemmaprobe.pytest_plugin.options import output_folder, read_job
+from lemmaprobe.report import prepare_reports
 from lemmaprobe.report.text import describe_failure, describe_finding
 from lemmaprobe.running.pool import LocalPool
 from lemmaprobe.running.run import Run
@@ -145,7 +145,7 @@ class Collection:
         if self._config.option.collectonly:
             return
         out = output_folder(self._config)
-        prepare_folder(out)
+        prepare_reports(out)
         self._store = Store(out, self.job.settings)
         self._pool = LocalPool(size=1)
         self._unsent_plan = encode(Plan.of(selection))

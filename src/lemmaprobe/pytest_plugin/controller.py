@@ -1,6 +1,9 @@
 """Gathering the claims' results and writing the report, once, in the process that the user started."""
 
+import signal
+import threading
 from contextlib import chdir
+from functools import partial
 
 import pytest
 
@@ -29,14 +32,19 @@ class Controller:
         self._had_bad_input |= report.failed and str(report.longrepr).startswith(BAD_INPUT)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._plan = vars(report).pop("lemmaprobe_plan", self._plan)
+        if (plan := vars(report).pop("lemmaprobe_plan", None)) and not self._plan:
+            self._plan = plan
+            self._take_sigterm_for_ctrl_c()
         if checked := vars(report).pop("lemmaprobe_checked", None):
             self._checked.append(checked)
 
+    @pytest.hookimpl(tryfirst=True)  # before xdist waits for its workers
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._plan and not self._config.option.setuponly:
+            from lemmaprobe.running.runner import interruptions_deferred
+
             try:
-                with chdir(self._config.invocation_params.dir):
+                with chdir(self._config.invocation_params.dir), interruptions_deferred():
                     regressed = self._write_reports(self._plan)
                 if regressed and session.exitstatus == pytest.ExitCode.OK:
                     session.exitstatus = pytest.ExitCode.TESTS_FAILED
@@ -51,6 +59,13 @@ class Controller:
         if self._summary:
             terminalreporter.section("lemmaprobe")
             terminalreporter.line("\n".join(self._summary))
+
+    def _take_sigterm_for_ctrl_c(self) -> None:
+        """pytest would die without a report. A handler of the user's own stays."""
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            self._config.add_cleanup(partial(signal.signal, signal.SIGTERM, signal.SIG_DFL))  # type: ignore[arg-type]
 
     def _write_reports(self, plan: str) -> bool:
         """Returns whether the run as a whole has regressed, which no item shows."""

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from lemmaprobe.engine.language.claims import claim
-from lemmaprobe.loading.folders import absolute
+from lemmaprobe.loading.folders import absolute, existing_path
 from lemmaprobe.loading.loader import LoadedClaim, Selection
 from lemmaprobe.results import ClaimResult, Finding
 
@@ -36,7 +36,9 @@ class Plan(Struct):
 
     def selection(self) -> Selection:
         known = {
-            arguments["id"]: LoadedClaim(claim(**arguments)(lambda: None), absolute(file), file)
+            arguments["id"]: LoadedClaim(
+                claim(**arguments)(lambda: None), existing_path(file) or absolute(file), file
+            )
             for file, arguments in self.declarations
         }
         return Selection(

@@ -8,10 +8,11 @@ from typing import Any
 import pytest
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.loading.folders import DEFAULT_OUT
+from lemmaprobe.loading.folders import DEFAULT_OUT, root_above
 from lemmaprobe.regression import Reference
 from lemmaprobe.running.tasks import Job
 from lemmaprobe.settings import Settings
+from lemmaprobe.timeouts import DEFAULT_SECONDS
 
 
 def read_job(config: pytest.Config) -> Job:
@@ -24,9 +25,12 @@ def read_job(config: pytest.Config) -> Job:
 
     given = {"seed": option("seed", int), "budget": option("budget", str), "alpha": option("alpha", float)}
     settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    timeout, targets = option("timeout", float), [argument.partition("::")[0] for argument in config.args]
     with chdir(config.invocation_params.dir):
-        return Job(settings, Reference.open(option("baseline", Path), option("paper", Path)))
+        reference = Reference.open(option("baseline", Path), option("paper", Path), targets)
+    return Job(settings, reference, DEFAULT_SECONDS if timeout is None else timeout)
 
 
 def output_folder(config: pytest.Config) -> Path:
-    return config.invocation_params.dir / (config.getoption("lemmaprobe_out") or DEFAULT_OUT)
+    start, given = config.invocation_params.dir, config.getoption("lemmaprobe_out")
+    return start / given if given else (root_above(start) or start) / DEFAULT_OUT

@@ -14,7 +14,6 @@ from lemmaprobe.results import Evidence, Instance, Interval, Relation, Verdict
 from lemmaprobe.settings import Settings
 
 FORMAT = 1
-DEFAULT_PATH = Path("reports/baseline.json")
 CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 
 # One number if it is known up to rounding, otherwise low, estimate and high (null for no limit).

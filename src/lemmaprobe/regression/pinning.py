@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lemmaprobe.errors import UsageError
+from lemmaprobe import Claim
 from lemmaprobe.files import write_atomically
 from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression.baseline import FORMAT, Baseline, Entry, baseline_text, read_baseline
@@ -14,7 +14,7 @@ from lemmaprobe.regression.places import stored_name, vanished
 from lemmaprobe.regression.probes import measure_probes
 from lemmaprobe.regression.sides import rounded, rounded_interval
 from lemmaprobe.regression.summary import is_replaceable, summary_text
-from lemmaprobe.results import Results
+from lemmaprobe.results import ClaimResult, Results
 
 
 def pinned_so_far(path: Path) -> Baseline:
@@ -35,10 +35,15 @@ def new_entries(selection: Selection, results: Results, path: Path, paper: Paper
             witness_draws=result.smallest.draws if result.smallest else 0,
             label=result.label,
             paper_text=paper.text(result.label) if paper and result.label else None,
-            probes=measure_probes(loaded[result.id].claim, result, results.settings),
+            probes=[],
         )
         for result in results.claims
     }
+
+
+def with_measurements(entry: Entry, result: ClaimResult, claim: Claim) -> Entry:
+    """The part of an entry that runs the claim's code, and so belongs in a worker."""
+    return replace(entry, probes=measure_probes(claim, result, entry.settings))
 
 
 def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path: Path) -> Baseline:
@@ -58,16 +63,9 @@ def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path:
 
 def write_baseline(baseline: Baseline, path: Path) -> Path | None:
     """Write the baseline, then its summary, whose path is returned unless somebody else's file is there."""
-    _write(path, baseline_text(baseline))
+    write_atomically(path.resolve(), baseline_text(baseline))
     summary = path.with_name("README.md")
     if not is_replaceable(summary, path.name):
         return None
-    _write(summary, summary_text(baseline, path.name))
+    write_atomically(summary.resolve(), summary_text(baseline, path.name))
     return summary
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        write_atomically(path.resolve(), text)
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be written: {error.strerror}") from error

@@ -1,7 +1,7 @@
 """The baseline and the paper that a run is compared with."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,10 +12,10 @@ from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.formatting import plural
 from lemmaprobe.loading.folders import display_name
 from lemmaprobe.loading.loader import Selection
-from lemmaprobe.regression.baseline import DEFAULT_PATH, Baseline, Entry, read_baseline
+from lemmaprobe.regression.baseline import Baseline, Entry, read_baseline
 from lemmaprobe.regression.findings import docstring_findings, instance_findings, verdict_findings
 from lemmaprobe.regression.paper import Paper, read_paper
-from lemmaprobe.regression.places import pin_command, vanished
+from lemmaprobe.regression.places import default_baseline, pin_command, vanished
 from lemmaprobe.regression.probes import replay_probes
 from lemmaprobe.regression.ties import paper_findings
 from lemmaprobe.results import ClaimResult, Finding
@@ -29,9 +29,9 @@ class Reference:
     paper: Paper | None
 
     @classmethod
-    def open(cls, baseline: Path | None, paper: Path | None) -> Self:
+    def open(cls, baseline: Path | None, paper: Path | None, targets: Iterable[str] = ()) -> Self:
         """Read both, so that bad input stops a run before it starts. The default baseline may be absent."""
-        path = baseline or DEFAULT_PATH
+        path = baseline or default_baseline(targets)
         pinned = read_baseline(path) if baseline or os.path.lexists(path) else None
         return cls(path, pinned, read_paper(paper) if paper else None)
 

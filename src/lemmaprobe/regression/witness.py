@@ -5,14 +5,15 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
+from lemmaprobe import Claim
 from lemmaprobe.engine.verdict.replay import replay
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import format_values, one_line
 from lemmaprobe.loading.folders import default_folder, display_name, existing_path
 from lemmaprobe.loading.importer import start_afresh
-from lemmaprobe.loading.loader import load_file, select
-from lemmaprobe.regression.baseline import DEFAULT_PATH, read_baseline
-from lemmaprobe.regression.places import possible_files
+from lemmaprobe.loading.loader import LoadedClaim, load_file, select
+from lemmaprobe.regression.baseline import read_baseline
+from lemmaprobe.regression.places import default_baseline, possible_files
 from lemmaprobe.report import RESULTS_NAME, read_results
 from lemmaprobe.report.text import describe_sides, format_rows
 from lemmaprobe.results import Instance, Replay, Verdict
@@ -41,8 +42,8 @@ def find_witness(id: str, out: Path, baseline: Path | None) -> Witness:
                 return Witness(id, latest, claim.verdict, results.settings, file, case.instance, case.draws)
         searched.append(latest)
         ids += [claim.id for claim in results.claims]
-    if baseline or DEFAULT_PATH.exists():
-        path = baseline or DEFAULT_PATH
+    path = baseline or default_baseline()
+    if baseline or path.exists():
         entries = read_baseline(path).claims
         if (entry := entries.get(id)) and entry.probes:
             file, instance = possible_files(entry.file, path)[0], entry.probes[0].instance
@@ -50,7 +51,7 @@ def find_witness(id: str, out: Path, baseline: Path | None) -> Witness:
         searched.append(path)
         ids += entries
     if not searched:
-        raise UsageError(f"neither {latest} nor {DEFAULT_PATH} exists; `lemmaprobe run` stores the witnesses")
+        raise UsageError(f"neither {latest} nor {path} exists; `lemmaprobe run` stores the witnesses")
     close = get_close_matches(id, ids, n=1) if id not in ids else []
     hint = (
         f"did you mean {close[0]!r}?" if close else "`lemmaprobe run` stores one unless the claim is broken"
@@ -58,14 +59,18 @@ def find_witness(id: str, out: Path, baseline: Path | None) -> Witness:
     raise UsageError(f"{' and '.join(map(str, searched))}: no instance of {id!r} is stored; {hint}")
 
 
-def replay_witness(witness: Witness, seed: int | None) -> Replay:
+def find_claim(witness: Witness) -> LoadedClaim:
     start_afresh()
     loaded = load_file(witness.file) if witness.file and witness.file.is_file() else []
     if all(item.claim.id != witness.id for item in loaded):
         loaded = select([witness.id]).claims  # it may have moved to another file
-    claim = next((item.claim for item in loaded if item.claim.id == witness.id), None)
-    if claim is None:
+    entry = next((item for item in loaded if item.claim.id == witness.id), None)
+    if entry is None:
         raise UsageError(f"{display_name(default_folder())}: no claim is called {witness.id!r} any more")
+    return entry
+
+
+def replay_witness(witness: Witness, seed: int | None, claim: Claim) -> Replay:
     seed = witness.settings.seed if seed is None else seed
     measure = partial(replay, claim, witness.instance, seed=seed, alpha=witness.settings.alpha / 2)
     outcome = measure()

@@ -7,12 +7,15 @@ from typing import Literal
 import msgspec
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.files import write_atomically
+from lemmaprobe.files import prepare_folder, replace_ours, require_ours
+from lemmaprobe.report import signatures
 from lemmaprobe.results import SCHEMA, Results
 
 Format = Literal["html", "markdown", "latex"]
 FILE_NAMES: dict[Format, str] = {"markdown": "report.md", "html": "index.html", "latex": "verdicts.tex"}
 RESULTS_NAME = "results.json"
+_SIGNATURES = {"markdown": signatures.MARKDOWN, "html": signatures.REPORT_PAGE, "latex": signatures.LATEX}
+_OF_A_RUN: tuple[Format, ...] = ("markdown", "html")
 
 
 class _Header(msgspec.Struct):
@@ -32,14 +35,24 @@ def read_results(path: Path | str) -> Results:
         raise UsageError(f"cannot read {path} as results: {error}") from error
 
 
+def prepare_reports(out: Path) -> None:
+    """Refuse, before any time is spent, a folder in which `write_reports` would fail."""
+    require_ours(out / RESULTS_NAME, signatures.RESULTS)
+    for format in _OF_A_RUN:
+        require_ours(out / FILE_NAMES[format], _SIGNATURES[format])
+    prepare_folder(out)
+
+
 def write_reports(results: Results, out: Path) -> None:
     """Write results.json, then report.md and index.html from what it holds."""
     # An exception's message can hold lone surrogates, which strict JSON cannot.
     encodable = json.dumps(msgspec.to_builtins(results), ensure_ascii=False).encode(errors="replace")
     stored = msgspec.json.encode(json.loads(encodable))
-    write_atomically(out / RESULTS_NAME, msgspec.json.format(stored, indent=1).decode() + "\n")
+    replace_ours(
+        out / RESULTS_NAME, msgspec.json.format(stored, indent=1).decode() + "\n", signatures.RESULTS
+    )
     results = msgspec.json.decode(stored, type=Results)
-    for format in ("markdown", "html"):
+    for format in _OF_A_RUN:
         write_report(results, format, out / FILE_NAMES[format])
 
 
@@ -51,4 +64,4 @@ def write_report(results: Results, format: Format, path: Path) -> None:
         "markdown": markdown.render_markdown,
         "latex": latex.render_latex,
     }
-    write_atomically(path, renderers[format](results))
+    replace_ours(path, renderers[format](results), _SIGNATURES[format])

@@ -1,12 +1,11 @@
 """What a run leaves behind: the measurements, the page made from them, and a few lines for the terminal."""
 
-import os
 from pathlib import Path
 
 import msgspec
 
-from lemmaprobe.errors import UsageError
-from lemmaprobe.files import prepare_folder, write_atomically
+from lemmaprobe.files import prepare_folder, replace_ours, require_ours
+from lemmaprobe.report import signatures
 from lemmaprobe.rollout.page import render_page
 from lemmaprobe.rollout.results import Results
 
@@ -14,17 +13,19 @@ MEASUREMENTS, PAGE = "rollout.json", "index.html"
 
 
 def prepare_output(folder: Path) -> None:
-    """Fail before the training if the results could not be written or would replace another page."""
-    if os.path.exists(folder / PAGE) and not (folder / MEASUREMENTS).exists():
-        raise UsageError(f"{folder / PAGE} is not from an earlier rollout: pass another --out")
+    """Fail before the training if the results could not be written or would replace another file."""
+    require_ours(folder / MEASUREMENTS, signatures.ROLLOUT)
+    require_ours(folder / PAGE, signatures.ROLLOUT_PAGE)
     prepare_folder(folder)
 
 
 def write_results(results: Results, folder: Path) -> Path:
     """Returns the page's path."""
     stored = msgspec.json.format(msgspec.json.encode(results), indent=1)
-    write_atomically(folder / MEASUREMENTS, stored.decode() + "\n")
-    write_atomically(folder / PAGE, render_page(msgspec.json.decode(stored, type=Results)))
+    replace_ours(folder / MEASUREMENTS, stored.decode() + "\n", signatures.ROLLOUT)
+    replace_ours(
+        folder / PAGE, render_page(msgspec.json.decode(stored, type=Results)), signatures.ROLLOUT_PAGE
+    )
     return folder / PAGE
 
 

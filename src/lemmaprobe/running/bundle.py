@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
+from lemmaprobe import Claim
 from lemmaprobe.errors import UsageError
 from lemmaprobe.loading import folders
 from lemmaprobe.loading.importer import NEVER_NEARBY, modules_called
@@ -31,15 +31,16 @@ class Bundle:
     @classmethod
     def pack(cls, claims: list[LoadedClaim]) -> Self:
         """All of `lemma_checks`, and whatever else the claims are known to import or read."""
-        only_import = {entry.path: Task(entry.claim.id, entry.path, attrgetter("id")) for entry in claims}
-        seen = {name for outcome in perform_all(only_import.values()).values() for name in outcome.seen}
-        waiting = {*only_import, *(Path(name) for name in seen if not name.startswith("$"))}
-        search_path = list(filter(is_users, map(os.path.abspath, sys.path)))
+        only_import = {entry.path: Task(entry.claim.id, entry.path, _search_path) for entry in claims}
+        outcomes = perform_all(only_import.values()).values()
+        seen = {Path(name) for outcome in outcomes for name in outcome.seen if not name.startswith("$")}
+        searched = {folder for outcome in outcomes for folder in outcome.value or ()}
+        waiting = {*only_import, *seen}
         paths: set[Path] = set()
         while waiting:
             paths.add(path := waiting.pop())
             if path.suffix == ".py" and os.path.isfile(path):
-                waiting |= {*_may_import(path, search_path), *files_named_in(path)} - paths
+                waiting |= {*_may_import(path, searched), *files_named_in(path)} - paths
         for root in filter(None, set(map(folders.enclosing_folder, only_import))):
             paths.update(folders.files_under(root))
         sizes = {path: path.stat().st_size for path in paths if os.path.isfile(path)}
@@ -52,7 +53,7 @@ class Bundle:
             files = {str(path): path.read_bytes() for path in sizes}
         except OSError as error:
             raise UsageError(f"{error.filename}: cannot be read: {error.strerror}") from error
-        return cls(files, os.getcwd(), search_path)
+        return cls(files, os.getcwd(), _search_path())
 
     def unpack(self, root: Path) -> Place:
         for name, contents in self.files.items():
@@ -64,7 +65,12 @@ class Bundle:
         return Place(folder, [*search_path, *Place.here().search_path], dict(os.environ), {})
 
 
-def _may_import(file: Path, search_path: list[str]) -> Iterator[Path]:
+def _search_path(claim: Claim | None = None) -> list[str]:
+    """As a task's work, it includes what the claim's file has added."""
+    return list(filter(is_users, map(os.path.abspath, sys.path)))
+
+
+def _may_import(file: Path, search_path: set[str]) -> Iterator[Path]:
     """Also from inside a function, which importing the file does not show."""
     root = folders.enclosing_folder(file)
     anywhere = [file.parent, *([root.parent] if root else []), Path.cwd(), *map(Path, search_path)]

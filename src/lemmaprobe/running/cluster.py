@@ -4,11 +4,13 @@ import logging
 import pickle
 import time
 import uuid
+import warnings
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from distributed import Client, Future, KilledWorker
 from distributed.comm import get_address_host_port
+from distributed.versions import VersionMismatchWarning
 
 from lemmaprobe.errors import UsageError
 from lemmaprobe.loading.loader import LoadedClaim
@@ -31,12 +33,14 @@ class ClusterPool:
         self._tasks: dict[Future, Task] = {}
         self._finished: SimpleQueue[Future] = SimpleQueue()
         self._submitted = 0
+        self._started: set[tuple[str, int]] = set()
         plugin = RunPlugin(Bundle.pack(claims))
         for logger in ("distributed", "distributed.client"):  # their failures are reported here
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._client = _connect(address)
         try:
             self._check_workers()
+            self._client.subscribe_topic(self._name, lambda event: self._started.add(tuple(event[1])))
             self._client.register_plugin(plugin, name=self._name)
         except BaseException as error:
             self.close()
@@ -44,6 +48,10 @@ class ClusterPool:
                 raise
             raise UsageError(f"{address}: the cluster cannot run lemmaprobe: {error!r}") from error
         self._last_roll_call = self._last_worker_seen = time.monotonic()
+
+    @property
+    def running(self) -> list[str]:
+        return [task.id for task in self._tasks.values() if task.part in self._started]
 
     def submit(self, task: Task) -> None:
         self._require_scheduler()
@@ -124,6 +132,8 @@ def _connect(address: str) -> Client:
     except (ValueError, NotImplementedError) as error:
         raise UsageError(f"--dask takes an address such as tcp://HOST:8786, not {address!r}") from error
     try:
-        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        # The versions that matter are checked later, and refused in one line.
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise UsageError(f"{address}: no Dask scheduler answers there: {error}") from error

@@ -21,12 +21,18 @@ _IDLE = threading.Lock()
 
 def build() -> dict[str, str]:
     """What must agree on both sides for one seed to give one result."""
-    return {name: versions()[name] for name in LIBRARIES} | {"lemmaprobe source": engine_digest()}
+    python = ".".join(versions()["python"].split(".")[:2])
+    return {
+        "Python": python,
+        **{name: versions()[name] for name in LIBRARIES},
+        "lemmaprobe source": engine_digest(),
+    }
 
 
-def perform_remotely(run_name: str, task: bytes) -> Outcome:
-    plugin = cast(RunPlugin, distributed.get_worker().plugins[run_name])
-    return plugin.perform(pickle.loads(task))
+def perform_remotely(run_name: str, pickled: bytes) -> Outcome:
+    worker, task = distributed.get_worker(), pickle.loads(pickled)
+    worker.log_event(run_name, task.part)
+    return cast(RunPlugin, worker.plugins[run_name]).perform(task)
 
 
 class RunPlugin(distributed.WorkerPlugin):

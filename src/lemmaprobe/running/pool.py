@@ -13,12 +13,20 @@ from typing import NamedTuple, Protocol, Self
 
 from lemmaprobe.loading.sources import sources_read
 from lemmaprobe.running import worker
+from lemmaprobe.running.environment import usable_cores
 from lemmaprobe.running.tasks import COMPARISON, Outcome, Task
-from lemmaprobe.running.worker import POLL_SECONDS
+from lemmaprobe.running.worker import POLL_SECONDS, describe_death
 from lemmaprobe.threads import SINGLE_THREADED
+
+# The order of a set must not vary between workers, and Numba's OpenMP threads do not survive a fork.
+_VARIABLES = SINGLE_THREADED | {"PYTHONHASHSEED": "0", "NUMBA_THREADING_LAYER": "forksafe"}
 
 
 class Pool(Protocol):
+    @property
+    def running(self) -> list[str]:
+        """The ids of the claims that are being worked on."""
+
     def submit(self, task: Task) -> None: ...
 
     def collect(self) -> list[tuple[Task, Outcome]]:
@@ -50,11 +58,11 @@ class _Worker:
                 [sys.executable, "-P", "-m", worker.__name__, str(far_end.fileno())],
                 stdin=subprocess.DEVNULL,
                 cwd=place.folder,
-                env=place.variables | SINGLE_THREADED | {"PYTHONPATH": os.pathsep.join(place.search_path)},
+                env=place.variables | _VARIABLES | {"PYTHONPATH": os.pathsep.join(place.search_path)},
                 pass_fds=[far_end.fileno()],
                 start_new_session=True,
             )
-        self._sources = place.sources
+        self._unsent: list[object] = [place.sources]
 
     @property
     def is_alive(self) -> bool:
@@ -62,7 +70,9 @@ class _Worker:
 
     def send(self, task: Task) -> None:
         with suppress(OSError):  # `receive` reports the death
-            self.connection.send((task, self._sources))
+            for message in (*self._unsent, task):
+                self.connection.send(message)
+        self._unsent = []
 
     def receive(self) -> Outcome | None:
         """The outcome of the task that was sent, or None if it is still running."""
@@ -73,7 +83,7 @@ class _Worker:
             if was_alive:
                 return None
         self.stop()
-        return Outcome(failure=_describe_death(self._process.returncode))
+        return Outcome(failure=describe_death(self._process.returncode))
 
     def stop(self) -> None:
         with suppress(ProcessLookupError):
@@ -85,11 +95,15 @@ class _Worker:
 class LocalPool:
     """Starts workers as they are needed, and replaces those that die."""
 
-    def __init__(self, size: int, place: Place | None = None) -> None:
-        self._place, self._size = place or Place.here(), size
+    def __init__(self, size: int | None, place: Place | None = None) -> None:
+        self._place, self._size = place or Place.here(), size or usable_cores()
         self._waiting: deque[Task] = deque()
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, Task] = {}
+
+    @property
+    def running(self) -> list[str]:
+        return [task.id for task in self._busy.values()]
 
     def submit(self, task: Task) -> None:
         if task.shard == COMPARISON:  # it completes its claim
@@ -123,7 +137,7 @@ class LocalPool:
             taker.send(self._busy[taker])
 
 
-def perform_all(tasks: Iterable[Task], size: int = 1) -> dict[str, Outcome]:
+def perform_all(tasks: Iterable[Task], size: int | None = None) -> dict[str, Outcome]:
     """The outcomes, by claim."""
     by_claim, outcomes = {task.id: task for task in tasks}, dict[str, Outcome]()
     with closing(LocalPool(size)) as pool:
@@ -132,11 +146,3 @@ def perform_all(tasks: Iterable[Task], size: int = 1) -> dict[str, Outcome]:
         while len(outcomes) < len(by_claim):
             outcomes |= {task.id: outcome for task, outcome in pool.collect()}
     return outcomes
-
-
-def _describe_death(code: int) -> str:
-    if code >= 0:
-        return f"its worker process exited with code {code} before there was a result"
-    name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
-    hint = ": by hand, or for lack of memory" if name == "SIGKILL" else ""
-    return f"its worker process was killed by {name}{hint}"

@@ -68,7 +68,7 @@ class Run:
             self._findings[task.id] = failed if outcome.failure else outcome.value
             return
         entry, shards = self._claims[task.id], self._shards[task.id]
-        shards[task.shard] = replace(outcome.value or _error_result(entry, outcome.failure), reused=reused)
+        shards[task.shard] = replace(outcome.value or _error_result(entry, outcome), reused=reused)
         if len(shards) < self._shard_count:
             return
         parts = [shards[shard] for shard in range(self._shard_count)]
@@ -79,13 +79,14 @@ class Run:
             self._request(self._job.comparison(entry, result))
 
 
-def _error_result(entry: LoadedClaim, message: str) -> ClaimResult:
+def _error_result(entry: LoadedClaim, outcome: Outcome) -> ClaimResult:
     claim = entry.claim
     return ClaimResult(
         id=claim.id,
         verdict="error",
         expected=claim.expect,
-        message=message,
+        message=outcome.failure,
+        witness=outcome.witness,
         statement=claim.statement,
         source=claim.source,
         label=claim.label,

@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing, contextmanager
 
 from lemmaprobe.loading.loader import Selection
 from lemmaprobe.results import Results
-from lemmaprobe.running.environment import usable_cores
 from lemmaprobe.running.pool import LocalPool, Pool
 from lemmaprobe.running.progress import Progress
 from lemmaprobe.running.run import Run
@@ -32,7 +31,7 @@ def run_claims(
             try:
                 while not run.is_finished and not interruptions:
                     run.advance(pool, interruptions)
-                    progress.update(run.left)
+                    progress.update(run.left, pool.running)
             except ConnectionError as error:
                 print(f"lemmaprobe: {error}", file=sys.stderr)
             stack.close()
@@ -53,7 +52,7 @@ def interruptions_deferred() -> Iterator[list[int]]:
 
 def _open_pool(selection: Selection, jobs: int | None, dask: str | None) -> Pool:
     if dask is None:
-        return LocalPool(jobs or usable_cores())
+        return LocalPool(jobs)
     from lemmaprobe.running.cluster import ClusterPool
 
     return ClusterPool(dask, selection.claims)

@@ -14,6 +14,7 @@ from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.regression import Reference
 from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import Settings
+from lemmaprobe.timeouts import DEFAULT_SECONDS, checked_limit
 
 COMPARISON = -1  # in place of a shard's number
 
@@ -25,6 +26,7 @@ class Task:
     id: str
     path: Path
     work: Callable[[Claim], Any]
+    timeout: float = DEFAULT_SECONDS  # for one call of the user's code
     shard: int = 0
     basis: bytes = b""  # what the outcome depends on, besides the settings and the claim's inputs
 
@@ -37,6 +39,7 @@ class Task:
 class Outcome:
     value: Any = None
     failure: str = ""  # why there is no value
+    witness: dict[str, Any] | None = None  # the instance at which it failed
     seen: dict[str, str] = field(default_factory=dict)  # digests of the files read and of the variables
     saw_all: bool = False
     seconds: float = 0.0
@@ -48,14 +51,19 @@ class Job:
 
     settings: Settings
     reference: Reference
+    timeout: float
+
+    def __post_init__(self) -> None:
+        checked_limit(self.timeout)
 
     def shard(self, entry: LoadedClaim, number: int) -> Task:
-        return Task(entry.claim.id, entry.path, partial(verify, settings=self.settings, shard=number), number)
+        work = partial(verify, settings=self.settings, shard=number, timeout=self.timeout)
+        return Task(entry.claim.id, entry.path, work, self.timeout, number)
 
     def comparison(self, entry: LoadedClaim, result: ClaimResult) -> Task:
         result, reference = msgspec.structs.replace(result, reused=False), self.reference.about(result.id)
         work = partial(reference.check_claim, result=result, settings=self.settings)
         basis = json.dumps(
-            msgspec.to_builtins([reference.baseline_path, reference.baseline, result])
+            msgspec.to_builtins([reference.baseline_path, reference.baseline, result, self.timeout])
         ).encode()
-        return Task(result.id, entry.path, work, COMPARISON, basis)
+        return Task(result.id, entry.path, work, self.timeout, COMPARISON, basis)

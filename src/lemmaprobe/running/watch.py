@@ -1,4 +1,4 @@
-"""Seeing what a task reads. An audit hook cannot be removed, so only a worker process has one."""
+"""Seeing what a task reads. An audit hook cannot be removed, so only a task's own process has one."""
 
 import os
 import sys
@@ -17,14 +17,11 @@ _CACHES = ("__pycache__", ".hypothesis", ".nbi", ".nbc")
 
 class Watch:
     def __init__(self) -> None:
-        self.clear()
-        sys.addaudithook(self._audit)
-
-    def clear(self) -> None:
         self.seen = {
             f"${name}": digest_of(value.encode(errors="replace")) for name, value in os.environ.items()
         }
         self._had_unseen_input = False
+        sys.addaudithook(self._audit)
 
     @property
     def saw_all(self) -> bool:

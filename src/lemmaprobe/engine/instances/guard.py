@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lemmaprobe.errors import ClaimError, ConditioningError
+from lemmaprobe.timeouts import user_call
 
 
 class Rejected(Exception):
@@ -34,7 +35,10 @@ def guarded(values: dict[str, Any] | None = None, delicate: bool = False) -> Ite
     """
     overflows: list[str] = []
     try:
-        with np.errstate(all="ignore", over="call", call=lambda kind, _: overflows.append(kind)):
+        with (
+            user_call(values),
+            np.errstate(all="ignore", over="call", call=lambda kind, _: overflows.append(kind)),
+        ):
             yield overflows
     except (Rejected, SetAside, Broken, KeyboardInterrupt):
         raise

@@ -24,16 +24,19 @@ from lemmaprobe.engine.verdict.witnesses import Witnesses
 from lemmaprobe.errors import ClaimError
 from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import BUDGETS, Settings
+from lemmaprobe.timeouts import DEFAULT_SECONDS, time_limit
 
 _NO_LIMITS = "a lesssim needs `limits`: without a direction to grow in, some constant always serves"
 
 
-def verify(claim: Claim, settings: Settings | None = None, shard: int = 0) -> ClaimResult:
+def verify(
+    claim: Claim, settings: Settings | None = None, shard: int = 0, timeout: float = DEFAULT_SECONDS
+) -> ClaimResult:
     """Search, confirm and judge one claim. A broken claim gets the verdict `error`; nothing is raised."""
     require_fit()
     settings = settings or Settings()
     ledger = Ledger(settings.alpha / BUDGETS[settings.budget].shards)
-    with threadpool_limits(1):
+    with threadpool_limits(1), time_limit(timeout):
         return _Check(claim, settings, shard, ledger).result()
 
 
