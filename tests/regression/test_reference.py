@@ -168,9 +168,7 @@ def test_a_baseline_fits_from_another_folder(project, monkeypatch):
     project("pin")
     project.write("a.py", SUMS)
     monkeypatch.chdir("lemma_checks")
-    assert list(project.findings("run a.py --baseline ../reports/baseline.json", exits=1)) == [
-        "vanished claim"
-    ]
+    assert list(project.findings("run a.py --out reports/latest", exits=1)) == ["vanished claim"]
 
 
 PAPER = r"""
