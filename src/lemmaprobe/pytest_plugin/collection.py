@@ -1,5 +1,6 @@
 """Collecting claims and running them, in a lone pytest process or in each of xdist's workers."""
 
+import os
 from collections.abc import Generator, Iterable
 from pathlib import Path
 from types import ModuleType
@@ -118,7 +119,8 @@ class Collection:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if self._unsent_plan:
-            vars(report)["lemmaprobe_plan"], self._unsent_plan = self._unsent_plan, None
+            vars(report).update(lemmaprobe_plan=self._unsent_plan, lemmaprobe_pid=os.getpid())
+            self._unsent_plan = None
         if isinstance(item, ClaimItem) and item.checked and call.when == "call":
             vars(report)["lemmaprobe_checked"] = encode(item.checked)
         return report

@@ -1,8 +1,9 @@
 """Gathering the claims' results and writing the report, once, in the process that the user started."""
 
+import os
 import signal
 import threading
-from contextlib import chdir
+from contextlib import chdir, suppress
 from functools import partial
 
 import pytest
@@ -17,6 +18,7 @@ class Controller:
         self._config = config
         self._plan: str | None = None
         self._checked: list[str] = []
+        self._xdist_workers: list[int] = []  # the process ids of those on this machine
         self._had_bad_input = False
         self._summary: list[str] = []
         if check_options:
@@ -32,6 +34,9 @@ class Controller:
         self._had_bad_input |= report.failed and str(report.longrepr).startswith(BAD_INPUT)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        pid, node = vars(report).pop("lemmaprobe_pid", None), getattr(report, "node", None)
+        if pid and node and node.gateway.spec.popen and not node.gateway.spec.via:
+            self._xdist_workers.append(pid)
         if (plan := vars(report).pop("lemmaprobe_plan", None)) and not self._plan:
             self._plan = plan
             self._take_sigterm_for_ctrl_c()
@@ -64,13 +69,18 @@ class Controller:
         """pytest would die without a report. A handler of the user's own stays."""
         is_main = threading.current_thread() is threading.main_thread()
         if is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            signal.signal(signal.SIGTERM, self._interrupt)
             self._config.add_cleanup(partial(signal.signal, signal.SIGTERM, signal.SIG_DFL))  # type: ignore[arg-type]
+
+    def _interrupt(self, *_: object) -> None:
+        for pid in self._xdist_workers:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGINT)
+        raise KeyboardInterrupt
 
     def _write_reports(self, plan: str) -> bool:
         """Returns whether the run as a whole has regressed, which no item shows."""
         from lemmaprobe.formatting import one_line
-        from lemmaprobe.loading.folders import display_name
         from lemmaprobe.pytest_plugin.messages import Checked, Plan, decode
         from lemmaprobe.pytest_plugin.options import output_folder, read_job
         from lemmaprobe.report import write_reports
@@ -91,7 +101,7 @@ class Controller:
         self._summary += [one_line(f"{blame.claim}: {describe_blame(blame)}") for blame in results.blame]
         if results.unfinished:
             self._summary.append(f"{len(results.unfinished)} of the claims did not get a verdict.")
-        self._summary.append(f"Reports are in {one_line(display_name(out))}")
+        self._summary.append(f"Reports are in {one_line(os.path.relpath(out))}")
         regressed = any(finding.fails for finding in unshown)
         if regressed:
             self._summary.append("FAILED: the claims no longer match the baseline or the paper.")
