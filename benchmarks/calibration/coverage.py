@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 from lemmaprobe import claim, mean, probability, sample
+from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.quantities import Draw
@@ -75,7 +76,7 @@ def engine_misses(law: Law, alpha: float, runs: int) -> Misses:
     bound = claim(law.name)(lambda: [law.quantity(law.draw) <= law.truth])
     instance, flags = Instance.of(bound, {}), []
     for run in range(runs):
-        trial, readings = Trial(bound, instance, (run,), Purpose("coverage", alpha)), []
+        trial, readings = Trial(Models(bound, (run,)), instance, Purpose("coverage", alpha)), []
         for n in LOOKS:
             trial.look(n)
             readings += trial.readings

@@ -98,7 +98,7 @@ EMPTY = {
     "never varied": lambda d: mean(lambda rng, n: 1e13 * (rng.random(n) < 1e-12)) <= 1,
     "never vary": lambda d: equal(mean(lambda rng, n: 1e13 * (rng.random(n) < 1e-12)), 10),
     "unresolved": lambda d: exact(1.0, error=0.5) <= 1.1,
-    "set aside": ill_conditioned,
+    "had to be set aside": ill_conditioned,
 }
 
 

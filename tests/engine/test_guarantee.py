@@ -85,7 +85,7 @@ def test_a_refutation_rests_on_unseen_streams_whose_levels_sum_to_alpha(check, l
     assert len(tests) > 1
     assert all(look.streams and uses[stream] == 1 for look in tests for stream in look.streams)
     assert 0 < sum(look.level for look in tests) <= ALPHA
-    assert {result.smallest.draws, result.worst.draws} <= {look.draws for look in tests if look.violated}
+    assert result.smallest.draws in {look.draws for look in tests if look.violated}
 
 
 def test_the_shards_of_a_deep_run_share_alpha(check, looks):

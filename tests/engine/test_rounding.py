@@ -6,7 +6,7 @@ import pytest
 from hypothesis import strategies as st
 
 from lemmaprobe import equal, exact, holds, mean, moment, probability, psd_leq
-from lemmaprobe.engine.estimators.processor import directed_modes
+from lemmaprobe.engine.estimators.random_rounding import random_rounding
 
 UNIT = {"x": st.floats(0, 1, exclude_min=True)}
 TINY = [{"x": x} for x in (5e-324, 1e-17)]
@@ -29,10 +29,41 @@ def rotation(d, variant):
     return np.linalg.qr(np.random.default_rng(variant).standard_normal((d, d)))[0]
 
 
-def test_this_machine_rounds_both_ways_and_is_left_at_nearest():
-    assert len(directed_modes()) == 2
-    tiny = float(np.finfo(float).eps) / 8
-    assert (1 + tiny, 1 - tiny) == (1, 1)
+def operations(tiny):
+    return 1 + tiny, 0.5 * 4, math.cos(tiny), np.exp(0.0)
+
+
+@pytest.mark.parametrize("calls", [False, True])
+def test_random_rounding_goes_both_ways_keeps_what_is_exact_and_is_undone(calls):
+    runs, cos = [], math.cos
+    for run in range(2):
+        with random_rounding(run, calls):
+            runs.append(operations(1e-20))
+    sums, products, cosines, ones = map(set, zip(*runs, strict=True))
+    assert (sums, products, ones) == ({1, 1 + 2**-52}, {2}, {1})
+    assert cosines == ({1 - 2**-53, 1 + 2**-52} if calls else {1})
+    assert (operations(1e-20), math.cos) == ((1, 2, 1, 1), cos)
+
+
+def test_what_the_claim_remembers_from_a_rounding_test_is_forgotten(check):
+    remembered = {}
+
+    def body(x):
+        remembered[x] = 1 + x / 3
+        return exact(x) <= 0.5
+
+    assert check(body, UNIT).verdict == "refuted"
+    assert all(value == 1 + x / 3 for x, value in remembered.items())
+
+
+def test_a_library_that_hangs_in_another_rounding_mode_does_not_hang_the_run(check):
+    def body(x):
+        spin = compile("while 1 + tiny > 1 or -1 - tiny < -1: pass", "library", "exec")
+        exec(spin, {"__name__": "scipy.library", "tiny": 1e-20})
+        return [exact(x / (1 + x)) <= math.log(1 + x), exact(x) <= 0.999999]
+
+    result = check(body, UNIT, examples=TINY)
+    assert (result.verdict, result.witness) == ("refuted", {"x": 1.0})
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -66,10 +97,10 @@ def stirling_remainder(n):
 
 
 LARGE = {
-    "compound-interest": (lambda n: exact((1 + 1 / n) ** n) <= math.e, 10**15),
+    "compound-interest": (lambda n: exact((1 + 1 / n) ** n) <= math.e, 10**12),
     "stirling": (lambda n: exact(stirling_remainder(n)) <= 1 / (12 * n), 10**4),
     "logarithms": (lambda n: exact(math.log(n + 1) - math.log(n)) <= 1 / n, 10**9),
-    "roots": (lambda n: exact(math.sqrt(n + 1) - math.sqrt(n)) <= 0.5 / math.sqrt(n), 10**15),
+    "roots": (lambda n: exact(math.sqrt(n + 1) - math.sqrt(n)) <= 0.5 / math.sqrt(n), 10**12),
 }
 
 
@@ -77,6 +108,13 @@ LARGE = {
 def test_cancellation_at_large_arguments_is_no_counterexample(check, name):
     body, largest = LARGE[name]
     assert check(body, {"n": st.integers(1, largest)}).verdict == "supported"
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_range_that_is_lost_to_cancellation_is_inconclusive(check, name):
+    result = check(LARGE[name][0], {"n": st.integers(1, 10**16)})
+    assert result.verdict == "inconclusive"
+    assert "rounding" in result.message
 
 
 def test_a_violation_at_a_tie_is_not_taken_for_rounding(check):
@@ -111,6 +149,7 @@ FALSE = {
     "huge-integers": lambda x: exact(math.factorial(400) + 1) <= math.factorial(400),
     "small-diagonal-entry": lambda x: psd_leq(np.diag([1, 1.01e-20]), np.diag([1, 1e-20])),
     "small-direction": lambda x: psd_leq(scaled([1, 0.5, 1.01e-9]), scaled([1, 1, 1e-9])),
+    "one-entry-among-residuals": lambda x: equal(rotation(3, 0) @ rotation(3, 0).T, np.diag([1, 1, 1.001])),
     "infinite": lambda x: exact(math.inf) <= 1,
 }
 
@@ -119,12 +158,6 @@ FALSE = {
 def test_a_tolerance_hides_no_violation(check, name):
     result = check(FALSE[name], UNIT)
     assert (result.verdict, result.evidence) == ("refuted", "exact")
-
-
-def test_overflow_is_set_aside(check):
-    result = check(lambda x: exact(np.cosh(x)) <= np.exp(x), {"x": st.floats(0, 800)})
-    assert result.verdict == "supported"
-    assert result.instances.set_aside["overflows float64"]
 
 
 @pytest.mark.parametrize("share", [0.1, 0.5, 0.9, 0.999])

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 import typer
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from lemmaprobe.cli.report import report
@@ -82,8 +83,7 @@ def test_a_wrong_destination_is_refused_and_loses_nothing(build, folder):
 def test_a_whole_suite_stays_under_five_megabytes(build, tmp_path):
     points = [build.near(k / 80) for k in range(1, 81)]
     claims = [build.lesssim(f"lemma-{k // 4}/{k}", points=points) for k in range(200)]
-    for claim in claims:
-        claim.limits *= 5
+    claims = [replace(claim, limits=5 * claim.limits) for claim in claims]
     write_reports(build.results(*claims), tmp_path)
     assert (tmp_path / "index.html").stat().st_size < 5e6
 

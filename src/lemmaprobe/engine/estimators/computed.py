@@ -1,13 +1,10 @@
 """Sides that need no draws."""
 
-import numpy as np
-
-from lemmaprobe.engine.estimators.base import Estimates, Look
+from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.model import Model
 
 
 class Computed:
-    def look(
-        self, model: Model, n: int, rng: np.random.Generator, alpha: float, earlier: Estimates
-    ) -> Look | None:
+    def look(self, model: Model, n: int, rng: CountingGenerator, alpha: float, earlier: Look) -> Look | None:
         return None if model.averages else Look()

@@ -10,6 +10,7 @@ import numpy as np
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.language.quantities import Average, Source, as_floats
 from lemmaprobe.errors import ClaimError, SizeLimitError
+from lemmaprobe.timeouts import user_call
 
 Batch = Mapping[Average, np.ndarray]  # the averages of one source, each with a row for each draw
 
@@ -18,18 +19,39 @@ MAX_ENTRIES = 2**16  # entries of one draw
 _BATCH_WORK = 4e6  # so that a batch's own arrays take tens of megabytes
 _BATCH_ENTRIES = 2**15  # so that its values fit the processor's cache
 _BATCH_DRAWS = 128  # unless they are costly: fewer would be all overhead
+_CALL_WORK = 100  # a call of the generator from Python, with the line around it, takes a microsecond
 _PROBE = 3  # draws that show the shape and the cost
 _RANGE_ROUNDING = 1e-12  # of the largest draw: one this far outside its declared range is moved onto it
+TOO_COSTLY = "too costly for the search at a rung"
+RANDOM_DRAW = (
+    "a draw must take all its randomness from the `rng` that it is given: "
+    "write rng.normal for np.random.normal, and pass random_state=rng to SciPy"
+)
 
 
-class TooCostly(SetAside):
-    """A draw of this instance costs more than the search can spend here."""
+class CountingGenerator(np.random.Generator):
+    """What a draw is given. Its calls show what a loop in Python costs."""
+
+    calls = 0
+
+    @property
+    def used(self) -> int:
+        """The words that it has given out, which SFC64 counts, and its calls, as work."""
+        bits: Any = self.bit_generator
+        return int(bits.state["state"]["state"][3]) + _CALL_WORK * self.calls
 
 
-def _position(rng: np.random.Generator) -> tuple[int, int]:
-    """SFC64 counts the words that it has given out."""
-    generator: Any = rng.bit_generator
-    return int(generator.state["state"]["state"][3]), generator.seed_seq.n_children_spawned
+def _counted(method: Callable[..., Any]) -> Callable[..., Any]:
+    def counted(self: CountingGenerator, *arguments: Any, **options: Any) -> Any:
+        self.calls += 1
+        return method(self, *arguments, **options)
+
+    return counted
+
+
+for _name, _method in vars(np.random.Generator).items():
+    if callable(_method) and not _name.startswith("_"):
+        setattr(CountingGenerator, _name, _counted(_method))
 
 
 def _checked(average: Average, batch: Any, n: int) -> np.ndarray:
@@ -67,9 +89,12 @@ class Sampler:
     def __init__(
         self,
         averages: Sequence[Average],
-        probe: Callable[[], np.random.Generator],
+        probe: Callable[[], CountingGenerator],
+        count: Callable[[int], None],
         max_cost: float = math.inf,
     ) -> None:
+        """`count` is told of every draw."""
+        self.averages, self._count = averages, count
         self._sources: dict[Source, list[Average]] = {}
         for average in averages:
             self._sources.setdefault(average.source, []).append(average)
@@ -79,7 +104,7 @@ class Sampler:
             self._refuse_oversized(max_cost)
             rng = probe()
             for source in self._sources:
-                self._draw(source, rng, _PROBE)
+                self._draw(source, rng, _PROBE, costed=True)
             self._refuse_oversized(max_cost)
 
     @property
@@ -93,30 +118,40 @@ class Sampler:
 
     def _refuse_oversized(self, max_cost: float) -> None:
         if self.cost > max_cost:
-            raise TooCostly("too costly for the search at a rung")
+            raise SetAside(TOO_COSTLY)
         if self.cost > MAX_COST:
             raise SizeLimitError(f"one draw costs {self.cost:.3g}; the limit is {MAX_COST:.0e}")
         if self.entries > MAX_ENTRIES:
             raise SizeLimitError(f"one draw has {self.entries:,} entries; the limit is {MAX_ENTRIES:,}")
 
-    def _draw(self, source: Source, rng: np.random.Generator, n: int) -> Batch:
-        before = _position(rng)
-        batch = source.draw(rng, n)
-        draws = {average: _checked(average, batch, n) for average in self._sources[source]}
-        after = _position(rng)
-        if source.cost == 1:
-            self._costs[source] = max(1.0, (after[0] - before[0]) / n)
+    def _draw(self, source: Source, rng: CountingGenerator, n: int, costed: bool) -> Batch:
+        before = rng.used
+        self._count(n)
+        with user_call():
+            batch = source.draw(rng, n)
+            draws = {average: _checked(average, batch, n) for average in self._sources[source]}
+        if source.cost == 1 and costed:
+            self._costs[source] = max(1.0, (rng.used - before) / n)
         for average, values in draws.items():
             if self.shapes.setdefault(average, values.shape[1:]) != values.shape[1:]:
                 raise ClaimError(f"the shape of one draw changed with n: for n = {n} it was {values.shape}")
-            if after == before and np.any(values != values[0]):
-                raise ClaimError("a draw must take all its randomness from the `rng` that it is given")
+            if rng.used == before and np.any(values != values[0]):
+                raise ClaimError(RANDOM_DRAW)
         return draws
 
-    def batches(self, n: int, rng: np.random.Generator) -> Iterator[Batch]:
-        """n draws from each source."""
+    def _batch_size(self, source: Source) -> int:
+        return int(
+            max(1, min(_BATCH_WORK / self._costs[source], max(_BATCH_ENTRIES / self.entries, _BATCH_DRAWS)))
+        )
+
+    @property
+    def batch_size(self) -> int:
+        """The most draws that every source makes in one call."""
+        return min(map(self._batch_size, self._sources), default=0)
+
+    def batches(self, n: int, rng: CountingGenerator, costed: bool = True) -> Iterator[Batch]:
+        """n draws from each source. The first batch, which is a full one, sets the cost."""
         for source in self._sources:
-            most = min(_BATCH_WORK / self._costs[source], max(_BATCH_ENTRIES / self.entries, _BATCH_DRAWS))
-            size = int(max(1, most))
+            size = self._batch_size(source)
             for start in range(0, n, size):
-                yield self._draw(source, rng, min(size, n - start))
+                yield self._draw(source, rng, min(size, n - start), costed and not start)

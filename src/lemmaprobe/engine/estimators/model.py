@@ -3,17 +3,31 @@
 import math
 import reprlib
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 
-from lemmaprobe.engine.estimators.draws import Sampler
+from lemmaprobe.engine.estimators.draws import CountingGenerator, Sampler
 from lemmaprobe.engine.instances.adapter import hypothesis_context
+from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.language.annotations import taking_notes
+from lemmaprobe.engine.language.annotations import Notes, taking_notes
 from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.language.quantities import Comparison, Constant, Quantity, averages_in
+from lemmaprobe.engine.language.intervals import Array
+from lemmaprobe.engine.language.quantities import Average, Comparison, Constant, Quantity, averages_in
+from lemmaprobe.engine.statistics.ledger import stream
 from lemmaprobe.errors import ClaimError
+
+Kind = Literal["computed", "sampled", "hidden constant"]
+
+RANDOM_BODY = (
+    "two calls of the claim at one instance differ, so its body uses randomness, such as np.random or "
+    "default_rng(). Draw it from `rng` inside a draw, or make its seed a parameter in `given`"
+)
+_KEPT = 12  # models: enough for a climb and its rivals
+_ZERO = Constant(0.0)
+_ELSEWHERE = _ZERO <= _ZERO  # says nothing, in the place of a comparison that another search has
 
 
 def _comparisons(returned: Any) -> list[Comparison]:
@@ -34,19 +48,78 @@ def _comparisons(returned: Any) -> list[Comparison]:
     raise ClaimError(f"the claim returned {shown}, not a comparison such as `left <= right`")
 
 
+def kind_of(comparison: Comparison) -> Kind:
+    if comparison.relation.hides_constant:
+        return "hidden constant"
+    return "sampled" if comparison.averages else "computed"
+
+
 class Model:
+    def __init__(
+        self, comparisons: list[Comparison], notes: Notes, sampler_of: Callable[[list[Average]], Sampler]
+    ) -> None:
+        self.comparisons, self.notes = comparisons, notes
+        self.averages = averages_in(leaf for comparison in comparisons for leaf in comparison.leaves)
+        self.sampler = sampler_of(self.averages)
+
+    def sides(self, n: int, bits: np.random.BitGenerator) -> list[tuple[Array, Array]]:
+        """Point estimates of each comparison's sides, from n draws."""
+        sums: dict[Average, Any] = dict.fromkeys(self.averages, 0.0)
+        for batch in self.sampler.batches(n, CountingGenerator(bits)):
+            for average, values in batch.items():
+                sums[average] += (np.abs(values) ** average.order if average.order else values).sum(axis=0)
+        means = {average: (total / n) ** (1 / (average.order or 1)) for average, total in sums.items()}
+        return [(np.asarray(c.left.at(means)), np.asarray(c.right.at(means))) for c in self.comparisons]
+
+
+class Models:
+    """Builds the models of one claim. Only the last few are kept, since a draw may capture large arrays."""
+
     def __init__(
         self,
         claim: Claim,
-        instance: Instance,
-        probe: Callable[[], np.random.Generator],
-        max_cost: float = math.inf,
+        labels: tuple[object, ...],
+        keeps: Callable[[Kind, Instance], bool] = lambda *_: True,
     ) -> None:
-        with instance.guarded() as overflows:
-            with hypothesis_context(), taking_notes() as self.notes:
-                self.comparisons = _comparisons(claim(**instance.arguments))
-            leaves = [leaf for comparison in self.comparisons for leaf in comparison.leaves]
+        """`labels` tell this run's streams from those of other runs. `keeps` picks the comparisons."""
+        self.claim, self._labels, self._keeps = claim, labels, keeps
+        self._recent: dict[str, Model] = {}
+        self.draws = 0
+
+    def stream(self, instance: Instance, *labels: object) -> CountingGenerator:
+        return CountingGenerator(stream(*self._labels, self.claim.id, instance.values, *labels))
+
+    def sampler(self, instance: Instance, averages: list[Average], max_cost: float = math.inf) -> Sampler:
+        return Sampler(averages, partial(self.stream, instance, "probe"), self._count, max_cost)
+
+    def _count(self, draws: int) -> None:
+        self.draws += draws
+
+    def build(self, instance: Instance, max_cost: float = math.inf) -> Model:
+        """Call the body, which may change its arguments: do so once for each Instance."""
+        if instance.unbuilt:
+            raise SetAside(instance.unbuilt)
+        with instance.guarded() as overflows, hypothesis_context():
+            with taking_notes() as notes:
+                returned = _comparisons(self.claim(**instance.arguments))
+            comparisons = [c if self._keeps(kind_of(c), instance) else _ELSEWHERE for c in returned]
+            leaves = (leaf for comparison in comparisons for leaf in comparison.leaves)
             if overflows and not all(np.isfinite(c.value).all() for c in leaves if isinstance(c, Constant)):
                 raise OverflowError
-            self.averages = averages_in(leaves)
-            self.sampler = Sampler(self.averages, probe, max_cost)
+            return self._keep(
+                instance, Model(comparisons, notes, partial(self.sampler, instance, max_cost=max_cost))
+            )
+
+    def again(self, instance: Instance) -> Model:
+        """The model of an instance that has had one."""
+        if instance.key in self._recent:
+            return self._keep(instance, self._recent[instance.key])
+        return self._keep(instance, self.build(self.twin(instance)))
+
+    def twin(self, instance: Instance) -> Instance:
+        return Instance.of(self.claim, instance.choices, fixed=instance.fixed)
+
+    def _keep(self, instance: Instance, model: Model) -> Model:
+        self._recent.pop(instance.key, None)
+        self._recent = dict([*self._recent.items()][1 - _KEPT :]) | {instance.key: model}
+        return model

@@ -5,11 +5,12 @@ The linearization comes from an earlier look, so it does not depend on the draws
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from lemmaprobe.engine.estimators.base import Estimates, Look
-from lemmaprobe.engine.estimators.draws import Batch
+from lemmaprobe.engine.estimators.draws import Batch, CountingGenerator
 from lemmaprobe.engine.estimators.model import Model
 from lemmaprobe.engine.estimators.plain import estimate_averages
 from lemmaprobe.engine.language import intervals
@@ -17,7 +18,7 @@ from lemmaprobe.engine.language.intervals import Array, Interval
 from lemmaprobe.engine.language.quantities import Average, Comparison, Source
 from lemmaprobe.engine.language.relations import frames
 from lemmaprobe.engine.language.relations.entries import PairedGap
-from lemmaprobe.engine.statistics.accumulators import Estimate, Moments
+from lemmaprobe.engine.statistics.accumulators import Moments
 
 _ROUNDING = 1e-6  # a paired difference is precise enough to see the rounding of the user's code
 _LINEAR = 1e-9  # of the terms' size: a smaller remainder is rounding, and the gap is linear
@@ -25,18 +26,15 @@ _IDLE = 1e-12  # of the terms' size: a difference that varies less is only round
 
 
 class PairedDraws:
-    def look(
-        self, model: Model, n: int, rng: np.random.Generator, alpha: float, earlier: Estimates
-    ) -> Look | None:
-        candidates = {c: Pairing(c, earlier, n) for c in model.comparisons if earlier and _gains(c)}
-        pairings = {comparison: pairing for comparison, pairing in candidates.items() if pairing.usable}
+    def look(self, model: Model, n: int, rng: CountingGenerator, alpha: float, earlier: Look) -> Look | None:
+        pilot = earlier.of(model)
+        candidates = {i: Pairing(c, pilot, n) for i, c in enumerate(model.comparisons) if pilot and _gains(c)}
+        pairings = {index: pairing for index, pairing in candidates.items() if pairing.usable}
         if not pairings:
             return None
         level = alpha / (2 * (model.sampler.entries + sum(p.entries for p in pairings.values())))
-        estimates = estimate_averages(model.sampler, n, rng, level, [p.add for p in pairings.values()])
-        for pairing in pairings.values():
-            pairing.close(level)
-        return Look(n, estimates, {comparison: pairing.gap for comparison, pairing in pairings.items()})
+        look = Look(n, estimate_averages(model.sampler, n, rng, level, [p.add for p in pairings.values()]))
+        return replace(look, gaps={index: p.gap(look.of(model), level) for index, p in pairings.items()})
 
 
 def _gains(comparison: Comparison) -> bool:
@@ -77,7 +75,6 @@ class Pairing:
             for source in dict.fromkeys(average.source for average in self._pilot)
         }
         self.entries = len(self._sums) * int(np.prod(self.shape))
-        self._linear: list[Estimate] = []
 
     def _term(self, average: Average, values: Array) -> Array:
         """An average's share of the linear part. A moment is linear in its power."""
@@ -87,14 +84,16 @@ class Pairing:
         return np.where(self._gradient[average] == 0, 0.0, self._gradient[average] * values)
 
     def _range(self, source: Source) -> Interval:
-        if self.frame is not None:
-            return Interval(-np.inf, np.nan, np.inf)
         low, high = np.zeros((2, *self.shape))
         for average in (average for average in self._pilot if average.source is source):
             possible = average.possible()
             ends = self._term(average, possible.low), self._term(average, possible.high)
             low, high = low + np.minimum(*ends), high + np.maximum(*ends)
-        return Interval(low, np.nan, high)
+        return (
+            Interval(low, np.nan, high)
+            if self.frame is None
+            else frames.range_in_frame(low, high, self.frame)
+        )
 
     def add(self, batch: Batch) -> None:
         if averages := [average for average in self._pilot if average in batch]:
@@ -105,9 +104,6 @@ class Pairing:
                 total = total + self._term(average, batch[average].reshape(n, *padding, *shape))
             self._sums[average.source].add(self._rotated(np.broadcast_to(total, (n, *self.shape))))
 
-    def close(self, alpha: float) -> None:
-        self._linear, self._sums = [total.estimate(alpha) for total in self._sums.values()], {}
-
     def _rotated(self, values: Array) -> Array:
         return values if self.frame is None else frames.rotate(values, self.frame)
 
@@ -115,7 +111,7 @@ class Pairing:
         linear = sum(self._term(average, value) for average, value in values.items())
         return self._comparison.gap_at(values) - linear
 
-    def gap(self, estimates: Estimates, rigorous: bool) -> PairedGap:
+    def gap(self, estimates: Estimates, alpha: float) -> PairedGap:
         own = {average: estimates[average] for average in self._pilot}
         centre = {average: estimate.interval.mid for average, estimate in own.items()}
         remainder = self._remainder(centre)
@@ -130,18 +126,17 @@ class Pairing:
             self._comparison.left.interval(points), self._comparison.right.interval(points)
         )
         radius = np.fmin(bend + _ROUNDING * size + computed.radius, np.inf)
-        if rigorous:
-            radius = np.where(bend <= _LINEAR * size, radius, np.inf)
-        gap = Interval.around(remainder, np.broadcast_to(radius, self.shape))
-        if self.frame is not None:
-            gap = frames.in_frame(gap, self.frame, gap.radius)
+        gaps = [
+            Interval.around(remainder, np.broadcast_to(each, self.shape))
+            for each in (radius, np.where(bend <= _LINEAR * size, radius, np.inf))
+        ]
+        gap, rigorous = (g if self.frame is None else frames.in_frame(g, self.frame, g.radius) for g in gaps)
         variance = np.zeros(self.shape)
-        for estimate in self._linear:
-            part = estimate.rigorous if rigorous else estimate.interval
-            if self.frame is None:
-                idle = estimate.deviation <= _IDLE * size
-                part = Interval(
-                    *(np.where(idle, *pair) for pair in zip(estimate.rigorous, part, strict=True))
-                )
-            gap, variance = intervals.add(gap, part), variance + estimate.error**2
-        return PairedGap(gap, np.sqrt(variance), self.frame)
+        for estimate in (total.estimate(alpha) for total in self._sums.values()):
+            idle = (estimate.deviation <= _IDLE * size) & (self.frame is None)
+            part = Interval(
+                *(np.where(idle, *ends) for ends in zip(estimate.rigorous, estimate.interval, strict=True))
+            )
+            gap, rigorous = intervals.add(gap, part), intervals.add(rigorous, estimate.rigorous)
+            variance = variance + estimate.error**2
+        return PairedGap(gap, rigorous, np.sqrt(variance), self.frame)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmaprobe.engine.estimators.base import Look
-from lemmaprobe.engine.estimators.sides import entries_of
+from lemmaprobe.engine.estimators.model import Model
+from lemmaprobe.engine.estimators.sides import Noise, entries_of
 from lemmaprobe.engine.language.intervals import HUGE, Array, Interval, Mask
-from lemmaprobe.engine.language.quantities import Comparison
 from lemmaprobe.engine.language.relations.base import Relation
 
 MOST_MAGNIFICATION = 4  # sides under a quarter of their draws' spread are as good as 0
@@ -48,10 +48,6 @@ class Reading:
         return self.relation.hides_constant
 
     @property
-    def against_zero(self) -> bool:
-        return not (self.left.mid and self.right.mid)
-
-    @property
     def upper_end(self) -> float:
         return self.still_high if self.still else self.high
 
@@ -76,8 +72,9 @@ def _largest(values: Array, where: Mask) -> float:
     return float(np.max(values, where=where, initial=-np.inf))
 
 
-def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:
-    entries, relation = entries_of(comparison, look, rigorous), comparison.relation
+def read(model: Model, index: int, look: Look, rigorous: bool = False, noise: Noise | None = None) -> Reading:
+    comparison, known = model.comparisons[index], look.of(model)
+    entries, relation = entries_of(model, index, look, rigorous, noise), comparison.relation
     score, error = relation.score(entries)
     shape, bites, still, violated = score.mid.shape, ~entries.vacuous, entries.still, score.low > 0
     # Within a declared error the estimate is noise, and the lower end says more.
@@ -91,7 +88,7 @@ def read(comparison: Comparison, look: Look, rigorous: bool = False) -> Reading:
         return float(values[entry] if values.shape == shape else np.broadcast_to(values, shape)[entry])
 
     left, right, gap = (Interval(*map(at_entry, ends)) for ends in (entries.left, entries.right, entries.gap))
-    estimates = [look.estimates[average] for average in comparison.averages]
+    estimates = [known[average] for average in comparison.averages]
     return Reading(
         relation,
         low=float(score.low.max()) if entries.sampled else at_entry(score.low),

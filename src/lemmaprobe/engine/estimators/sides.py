@@ -2,17 +2,57 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.model import Model
 from lemmaprobe.engine.estimators.paired import slopes
 from lemmaprobe.engine.language.intervals import HUGE, TINY, Array, Interval, subtract, tighter
 from lemmaprobe.engine.language.quantities import Comparison, Constant
 from lemmaprobe.engine.language.relations.entries import Entries, finite_size, larger_side
+from lemmaprobe.engine.language.relations.frames import rotate
 
+_ZERO_SCALE = 1e-4  # for the rounding of a comparison with 0, whose terms are unknown and likely near 1
+_ARRAY_SCALE = 1e-9  # of an array's largest entry, against which a small one may have cancelled
 _LEAST_UNIT = 1e-3  # TINY times a smaller scale would underflow
 _CERTAIN = 1e-9  # a range that ends this near to 1 is that of a probability
+
+
+class Noise(NamedTuple):
+    """How far rounding may have moved each entry of each side."""
+
+    left: Array
+    right: Array
+
+    def times(self, factor: float) -> "Noise":
+        return Noise(factor * self.left, factor * self.right)
+
+
+def _widened(side: Interval, radius: Array) -> Interval:
+    return Interval(np.fmax(side.low - radius, -np.inf), side.mid, np.fmin(side.high + radius, np.inf))
+
+
+def _with_noise(entries: Entries, noise: Noise) -> Entries:
+    left, right = _widened(entries.left, noise.left), _widened(entries.right, noise.right)
+    with_zero = ((left.mid == 0) & (noise.left == 0)) | ((right.mid == 0) & (noise.right == 0))
+    least = (
+        0.0 if entries.sampled else np.maximum(_ZERO_SCALE * with_zero, _ARRAY_SCALE * entries.scale.max())
+    )
+    paired, radius = entries.paired, noise.left + noise.right
+    if paired and paired.frame is not None:
+        paired = paired._replace(gap=_widened(paired.gap, rotate(radius, np.abs(paired.frame))))
+    return replace(
+        entries,
+        left=left,
+        right=right,
+        gap=_widened(entries.gap, radius),
+        least_scale=least,
+        right_uncertain=entries.right_uncertain or bool(noise.right.any()),
+        declares_error=entries.declares_error or bool(radius.any()),
+        paired=paired,
+    )
 
 
 def _rational(left: np.ndarray, right: np.ndarray, entries: Entries) -> Entries:
@@ -45,17 +85,18 @@ def _distance_from_certainty(comparison: Comparison, entries: Entries, *ranges: 
     return np.where(certain, distance, entries.scale)
 
 
-def _sampled(comparison: Comparison, look: Look, entries: Entries) -> Entries:
-    relation, estimates = comparison.relation, {a: look.estimates[a] for a in comparison.averages}
+def _sampled(model: Model, index: int, look: Look, entries: Entries) -> Entries:
+    comparison, known = model.comparisons[index], look.of(model)
+    relation, estimates = comparison.relation, {a: known[a] for a in comparison.averages}
     parts = [relation.movement(entries, *moves) for moves in slopes(comparison, estimates).values()]
     error = np.hypot.reduce(np.broadcast_arrays(entries.error, *parts), axis=0)
     spread = sum(
         finite_size(part * estimate.deviation / estimate.error)
         for part, estimate in zip(parts, estimates.values(), strict=True)
     )
-    gap, paired = entries.gap, None
-    if comparison in look.gaps:
-        paired = look.gaps[comparison](estimates, entries.rigorous)
+    gap, paired = entries.gap, look.gaps.get(index)
+    if paired:
+        paired = paired._replace(gap=paired.rigorous) if entries.rigorous else paired
         if paired.frame is None:
             gap, error = tighter(gap, paired.gap), paired.error
             spread = np.fmin(spread, error * np.sqrt(look.n))
@@ -73,10 +114,11 @@ def _sampled(comparison: Comparison, look: Look, entries: Entries) -> Entries:
     )
 
 
-def entries_of(comparison: Comparison, look: Look, rigorous: bool = False) -> Entries:
+def entries_of(model: Model, index: int, look: Look, rigorous: bool, noise: Noise | None) -> Entries:
     """With `rigorous`, the intervals use finite-sample ends alone."""
+    comparison = model.comparisons[index]
     relation, sides = comparison.relation, (comparison.left, comparison.right)
-    known = {average: e.rigorous if rigorous else e.interval for average, e in look.estimates.items()}
+    known = {average: e.rigorous if rigorous else e.interval for average, e in look.of(model).items()}
     left, right = (side.interval(known) for side in sides)
     relation.check_shapes(left, right)
     _refuse_nan(comparison, left, right)
@@ -91,16 +133,17 @@ def entries_of(comparison: Comparison, look: Look, rigorous: bool = False) -> En
         still=nowhere,
         vacuous=nowhere | relation.infinitely_slack(left, right) | (comparison.left is comparison.right),
         sampled=bool(comparison.averages),
-        right_sampled=comparison.right.sampled,
+        right_uncertain=comparison.right.sampled,
         declares_error=comparison.declares_error,
         rigorous=rigorous,
     )
     if entries.sampled:
-        entries = _sampled(comparison, look, entries)
+        entries = _sampled(model, index, look, entries)
     rationals = [side.rational for side in sides if isinstance(side, Constant) and side.rational is not None]
-    if relation.entrywise and len(rationals) == len(sides):
+    steady = not noise or not any(map(np.any, noise))
+    if relation.entrywise and len(rationals) == len(sides) and steady:
         return _rational(rationals[0], rationals[1], entries)
     constants = (leaf for leaf in comparison.leaves if isinstance(leaf, Constant))
     if any(c.rational is not None and np.isinf(c.value).any() for c in constants):
         raise OverflowError("an integer is too large for float64")
-    return relation.as_scalars(entries)
+    return relation.as_scalars(_with_noise(entries, noise) if noise else entries)

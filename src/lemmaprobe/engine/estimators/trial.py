@@ -3,22 +3,20 @@
 import math
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
-from functools import partial
 from typing import Self
-
-import numpy as np
 
 from lemmaprobe.engine.estimators.base import Estimator, Look
 from lemmaprobe.engine.estimators.computed import Computed
-from lemmaprobe.engine.estimators.model import Model
+from lemmaprobe.engine.estimators.model import RANDOM_BODY, Model, Models
 from lemmaprobe.engine.estimators.paired import PairedDraws
 from lemmaprobe.engine.estimators.plain import PlainDraws
 from lemmaprobe.engine.estimators.readings import Reading, read
+from lemmaprobe.engine.estimators.sides import Noise
 from lemmaprobe.engine.instances.adapter import hypothesis_context
+from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.statistics.ledger import SEARCH, Purpose, kth_level, stream
+from lemmaprobe.engine.statistics.ledger import SEARCH, Purpose, kth_level
+from lemmaprobe.errors import ClaimError
 from lemmaprobe.results import Case, Evidence
 
 ESTIMATORS: list[Estimator] = [Computed(), PairedDraws(), PlainDraws()]  # the first that answers is taken
@@ -29,40 +27,44 @@ class Trial:
     """Each look uses new draws, and the looks share their purpose's alpha, so any of them may be the last."""
 
     def __init__(
-        self,
-        claim: Claim,
-        instance: Instance,
-        labels: tuple[object, ...],
-        purpose: Purpose = SEARCH,
-        max_cost: float = math.inf,
+        self, models: Models, instance: Instance, purpose: Purpose = SEARCH, max_cost: float = math.inf
     ) -> None:
-        """`labels` tell this run's streams from those of other runs."""
-        self.instance, self.purpose = instance, purpose
-        self.stream = partial(stream, *labels, claim.id, instance.values)
-        self.model = Model(claim, instance, partial(self.stream, "probe"), max_cost)
-        self.notes, self.sampled = self.model.notes, bool(self.model.averages)
+        self._models, self.instance, self.purpose = models, instance, purpose
+        model = models.build(instance, max_cost)
+        self._outline = len(model.comparisons), len(model.averages)
+        self.regimes, self.curves = list(model.notes.regimes), [c.outline for c in model.notes.curves]
+        self.sampled = bool(model.averages)
+        self.cost = model.sampler.cost if self.sampled else math.inf  # the work of one draw
         self.last, self.work, self._looks = Look(), 0.0, 0
         self.readings: list[Reading] = []
         if not self.sampled:
             self.look(0)
 
     @property
-    def cost(self) -> float:
-        """The work of one draw; infinite where there is nothing to draw."""
-        return self.model.sampler.cost if self.sampled else math.inf
+    def model(self) -> Model:
+        model = self._models.again(self.instance)
+        if (len(model.comparisons), len(model.averages)) != self._outline:
+            raise Broken(ClaimError(RANDOM_BODY), self.instance.values)
+        return model
 
     @property
     def draws(self) -> int:
         return self.last.n
 
-    def look(self, n: int, rng: np.random.Generator | None = None) -> None:
+    def look(self, n: int) -> None:
         self._looks += 1
-        rng = rng or self.stream(self.purpose.name, self._looks)
-        task = self.model, n, rng, kth_level(self.purpose.alpha, self._looks), self.last.estimates
+        model, alpha = self.model, kth_level(self.purpose.alpha, self._looks)
+        task = model, n, self._models.stream(self.instance, self.purpose.name, self._looks), alpha, self.last
         with self.instance.guarded(), hypothesis_context():
             self.last = next(filter(None, (estimator.look(*task) for estimator in ESTIMATORS)))
-            self.readings = [read(comparison, self.last) for comparison in self.model.comparisons]
-        self.work += self.draws * self.model.sampler.cost
+            self.readings = [read(model, index, self.last) for index in range(len(model.comparisons))]
+        if self.sampled:
+            self.cost = model.sampler.cost
+            self.work += n * self.cost
+
+    def reread(self, index: int, rigorous: bool = False, noise: Noise | None = None) -> Reading:
+        with self.instance.guarded():
+            return read(self.model, index, self.last, rigorous, noise)
 
     def afresh(self, purpose: Purpose) -> Self:
         """The same instance on streams that nothing has seen. Earlier draws only steer the estimator."""
@@ -74,16 +76,14 @@ class Trial:
         """Take another trial's last look in place of this one's, which was picked for what it showed."""
         self.readings, self.last = fresh.readings, fresh.last
 
-    def excuse(self, index: int) -> None:
-        """Take a violation that is only rounding for an equality."""
-        self.readings[index] = replace(self.readings[index], low=0.0, score=0.0, high=0.0, gap=0.0)
+    def correct(self, index: int, reading: Reading) -> None:
+        self.readings = [*self.readings[:index], reading, *self.readings[index + 1 :]]
 
     def evidence(self, index: int, shows: Callable[[Reading], bool]) -> Evidence:
         """The grade of what one comparison's reading shows."""
         if not self.readings[index].sampled:
             return "exact"
-        with self.instance.guarded():
-            rigorous = read(self.model.comparisons[index], self.last, rigorous=True)
+        rigorous = self.readings[index] if self.last.is_rigorous else self.reread(index, rigorous=True)
         return "finite-sample" if shows(rigorous) else "asymptotic"
 
     def highest(self, merit: Callable[[Reading], float]) -> int:

@@ -19,7 +19,8 @@ from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.intervals import Interval
 from lemmaprobe.engine.language.limits import joint_limit
-from lemmaprobe.engine.search.heights import NOWHERE, aim_at, peaks, places, ratio
+from lemmaprobe.engine.search.budget import Allowance
+from lemmaprobe.engine.search.heights import aim_at, peaks, places, ratio
 
 _STARTS = 3  # hills of the ranges that are tried at each rung
 
@@ -49,9 +50,13 @@ def _judge(rungs: RungSearch, profile: Profile, seen: float) -> Growth:
     return verdict
 
 
-def _ascend(rungs: RungSearch, profile: Profile, starts: list[Plan], seen: float) -> Ascent:
+def _ascend(climber: Climber, rungs: RungSearch, work: float, starts: list[Plan], seen: float) -> Ascent:
     rungs.search_upward(starts)
+    profile = Profile(climber, rungs, work)
     limit, verdict = rungs.limit, _judge(rungs, profile, seen)
+    reserve = Allowance(climber.budget, work=climber.funds.glances)
+    while limit.declared and verdict.trend == "bounded" and rungs.revisit(reserve):
+        verdict = _judge(rungs, profile, seen)
     tops = [(trial, profile.comparison(trial)) for trial in profile.leaders.values()]
     ratios = [trial.readings[index].ratio or Interval(0.0, 0.0, 0.0) for trial, index in tops]
     measured = [
@@ -110,9 +115,11 @@ def _reconciled(ascents: list[Ascent]) -> list[Ascent]:
 def climb_limits(climber: Climber, trials: list[Trial]) -> Iterator[Ascent]:
     declared, holdings = climber.claim.parsed_limits, _holdings(climber.claim)
     limits = [*declared, *filter(None, [joint_limit(declared)])]
-    indices = [i for i in places(trials) if any(aim_at(ratio, i)(t) != NOWHERE for t in trials)] or [None]
-    work = climber.funds.work / (len(limits) * math.sqrt(len(indices) * len(holdings)))
-    for index in indices:
+    # A ratio that is level over the ranges may still grow, so each comparison is followed by itself.
+    biting = sorted(index for indices in places(trials) for index in indices)
+    followed: list[list[int] | None] = [[index] for index in biting] or [None]
+    work = climber.funds.work / (len(limits) * math.sqrt(len(followed) * len(holdings)))
+    for index in followed:
         starts: list[Plan] = [
             trial.instance.choices for trial in peaks(trials, aim_at(ratio, index), _STARTS)
         ]
@@ -120,7 +127,7 @@ def climb_limits(climber: Climber, trials: list[Trial]) -> Iterator[Ascent]:
         for limit in limits:
             searches = (RungSearch(climber, limit, index, held, work / 2, trials) for held in holdings)
             ascents = [
-                _ascend(rungs, Profile(climber, rungs, work), starts, 0.0 if limit.declared else seen)
+                _ascend(climber, rungs, work, starts, 0.0 if limit.declared else seen)
                 for rungs, seen in zip(searches, highest, strict=True)
             ]
             for place, ascent in enumerate(ascents):

@@ -8,6 +8,7 @@ class Funds(NamedTuple):
     reserve: float  # more for one limit, while its noise hides its trend
     joint_reserve: float  # the same for the joint limit, which the user did not ask for
     rung_reserve: float  # the most of that for one instance
+    glances: float  # for the instances of one limit that its search passed over for their cost
     joint_glance: float  # the joint limit passes over an instance whose first look costs more
     joint_look: float  # and ends before a rung whose interval would
     race: float  # for one instance of a climb

@@ -16,6 +16,7 @@ from lemmaprobe.engine.search.standing import standing
 from lemmaprobe.engine.statistics.ledger import Purpose
 
 _FIRST_PRECISION = 0.003  # relative standard error of a rung, where it comes cheaply
+_WIDEST = 10  # times a side: a wider interval leaves its size open
 
 
 def _plan(trial: Trial) -> str:
@@ -46,8 +47,8 @@ class Profile:
         return len({_plan(self._rungs.champions[rung]) for rung in self._last_window}) > 1
 
     def comparison(self, trial: Trial) -> int:
-        index = self._rungs.index
-        return max(range(len(trial.readings)), key=lambda i: (index in (None, i), ratio(trial.readings[i])))
+        indices = self._rungs.indices
+        return max(range(len(trial.readings)), key=lambda i: (i in (indices or ()), ratio(trial.readings[i])))
 
     def _trusted(self, trial: Trial) -> bool:
         reading = trial.readings[self.comparison(trial)]
@@ -56,6 +57,9 @@ class Profile:
             or reading.still
             or (reading.roughness < 0.12 and math.isfinite(reading.error))
         )
+        # A declared range allows for rare, large values, which the standard error knows nothing of.
+        ends = [side for side in (reading.left, reading.right) if math.isfinite(side.radius)]
+        precise &= all(side.radius <= _WIDEST * max(abs(side.mid), reading.right.mid) for side in ends)
         return precise and standing(reading, 0.0) == "resolved"
 
     def _afresh(self, trial: Trial) -> Trial:

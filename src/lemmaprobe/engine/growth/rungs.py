@@ -1,7 +1,8 @@
 """The search for the largest ratio at each rung of one limit."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from lemmaprobe.engine.search.survey import fills
 from lemmaprobe.errors import SizeLimitError
 
 _SAMPLED_PART, _COMPUTED_PART = 10, 5  # a rung surveys one in this many of a claim's instances
+_CLEARLY = 3  # standard errors by which a costly instance must lead, since measuring it is dear
 _ATTEMPTS = 8  # for each of those, while none has met the hypotheses
 
 
@@ -36,11 +38,17 @@ class Climber(NamedTuple):
 
 class RungSearch:
     def __init__(
-        self, climber: Climber, limit: Limit, index: int | None, held: Plan, work: float, known: list[Trial]
+        self,
+        climber: Climber,
+        limit: Limit,
+        indices: list[int] | None,
+        held: Plan,
+        work: float,
+        known: list[Trial],
     ) -> None:
         """`held` has the choices of the parameters that the constant may depend on."""
         self._claim, self._evaluator, self._budget, self._random, self._funds = climber
-        self.limit, self.index, self.aim = limit, index, aim_at(ratio, index)
+        self.limit, self.indices, self.aim = limit, indices, aim_at(ratio, indices)
         self.champions: dict[int, Trial] = {}
         self._held, self._work, self._known = held, work / len(limit.rungs), known
 
@@ -67,6 +75,22 @@ class RungSearch:
         for rung in reversed(list(self.champions)):
             above = [trial.instance.choices for place, trial in self.champions.items() if place > rung]
             self._search(rung, above[:2])
+
+    def revisit(self, reserve: Allowance) -> bool:
+        """Glance at the instances that were passed over for their cost. True if one takes the lead."""
+        before = dict(self.champions)
+        for instance, (rung, holder) in product(self._evaluator.passed_over(), before.items()):
+            held = all(instance.choices.get(name) == choices for name, choices in self._held.items())
+            if (
+                held
+                and instance.is_at(self._claim.bases[0] | self.limit.rungs[rung])
+                and not reserve.is_spent
+            ):
+                trial = self.at(rung, instance.choices, afford=reserve.work_left)
+                new, old = (self.aim(trial) if trial else NOWHERE), self.aim(holder)
+                if trial and new.value - old.value > _CLEARLY * math.hypot(new.error, old.error):
+                    self.champions[rung] = max(trial, self.champions[rung], key=self.aim)
+        return self.champions != before
 
     def _next_is_too_dear(self) -> bool:
         """The product of all limits can be huge: go by how the cost grew over the last two rungs."""

@@ -48,10 +48,8 @@ class Shapes:
 
     @property
     def convincing(self) -> Mask:
-        """Bounded ratios often creep up by a few percent, so slight growth must have a clean shape."""
-        clean = (np.abs(self._late_rate) < 0.03) & (np.abs(self._early_rate) < 0.03)
-        accelerating = (self._late_rate < -0.15) & (self._early_rate < -0.15) & (self._first > 0)
-        return (self._ratios[:, -1] >= 1.2 * self._ratios.min(axis=1)) | clean | accelerating
+        """Bounded ratios often creep up by a tenth, in any shape."""
+        return self._ratios[:, -1] >= 1.2 * self._ratios.min(axis=1)
 
     @property
     def turning_up(self) -> Mask:

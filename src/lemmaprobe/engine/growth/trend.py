@@ -86,7 +86,8 @@ def assess(
     noise = np.maximum(errors, 1e-9 * np.abs(y[found[0]]).max())
     with np.errstate(all="ignore"):
         near, *far = (Shapes(x[w], y[w], noise[w]) for w in found)
-        if steady and near.turning_up.mean() >= 0.995 and ratios[-1] > 1.05 * ratios[found[0][-2]] > 0:
+        turning_up = near.turning_up.mean() >= 0.995 and ratios[-1] > 1.05 * ratios[found[0][-2]] > 0
+        if steady and turning_up and near.convincing.mean() >= 0.8:
             return Growth("unbounded", "its increments grow", near.exponent)
         growth = _judge(near, final)
         if growth.trend == "undecided" and far and (not growth.settled or near.convincing.mean() < 0.8):

@@ -5,9 +5,10 @@ A custom backend sees the range of every choice that a strategy makes, through `
 """
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import hypothesis
@@ -33,17 +34,17 @@ with _naming_a_misfit():
     from hypothesis.internal.conjecture.data import ConjectureData
     from hypothesis.internal.conjecture.providers import PrimitiveProvider
 
-_LONGEST = 400  # choices of one parameter, after which a list stops growing
+_LONGEST, _LONGEST_ENDLESS = 20_000, 400  # choices of one parameter, after which a list stops growing
 _LONGEST_TEXT = 16  # characters beyond the fewest allowed
-_LARGEST_END = 1e308
 
 
+@lru_cache(maxsize=1024, typed=True)
 def _number_slot(kind: type, low: Any, high: Any, reach: float) -> Slot:
-    open_low, open_high = (end is None or abs(end) > _LARGEST_END for end in (low, high))
+    open_low, open_high = (end is None or abs(end) >= sys.float_info.max for end in (low, high))
     if open_low:
-        low = -reach if open_high else min(high, 0) * 2 - reach
+        low = -reach if open_high else max(min(high, 0) * 2 - reach, -sys.float_info.max)
     if open_high:
-        high = max(low, 0) * 2 + reach
+        high = min(max(low, 0) * 2 + reach, sys.float_info.max)
     return Slot(kind, kind(low), kind(high), open_ended=open_low or open_high)
 
 
@@ -58,8 +59,8 @@ class Backend(PrimitiveProvider):
         self.slots: dict[str, list[Slot]] = {}
         self.clamped = False  # a planned choice lay outside its range
 
-    def begin(self, parameter: str) -> None:
-        self._parameter = parameter
+    def begin(self, parameter: str, is_endless: Callable[[], bool]) -> None:
+        self._parameter, self._is_endless = parameter, is_endless
         self.choices[parameter], self.slots[parameter] = [], []
 
     def _choose(self, slot: Slot) -> Any:
@@ -67,8 +68,14 @@ class Backend(PrimitiveProvider):
         if len(made) < len(planned) and type(planned[len(made)]) is slot.kind:
             value = slot.clamp(planned[len(made)])
             self.clamped |= value != planned[len(made)]
+        elif (
+            slot.kind is bool
+            and len(made) >= _LONGEST_ENDLESS
+            and (len(made) >= _LONGEST or self._is_endless())
+        ):
+            value = slot.simplest
         else:
-            value = self._fill(slot) if len(made) < _LONGEST or slot.kind is not bool else slot.simplest
+            value = self._fill(slot)
         made.append(value)
         self.slots[self._parameter].append(slot)
         return value
@@ -88,7 +95,9 @@ class Backend(PrimitiveProvider):
         smallest_nonzero_magnitude: float,
     ) -> float:
         value = float(self._choose(_number_slot(float, min_value, max_value, FLOAT_REACH)))
-        return 0.0 if abs(value) < smallest_nonzero_magnitude else value
+        if 0 < abs(value) < smallest_nonzero_magnitude:
+            return 0.0 if min_value <= 0 <= max_value else math.copysign(smallest_nonzero_magnitude, value)
+        return value
 
     def _codes(self, alphabet: int, min_size: int, max_size: int) -> list[int]:
         size = self.draw_integer(min_size, min(max_size, min_size + _LONGEST_TEXT))
@@ -105,6 +114,7 @@ class Backend(PrimitiveProvider):
 def hypothesis_context(backend: Backend | None = None) -> Iterator[ConjectureData]:
     """The context that `assume` and strategies need. A failed assumption raises Rejected."""
     data = ConjectureData(random=None, provider=backend or Backend({}, simplest))
+    data.max_length = sys.maxsize  # its buffer would overrun at about a thousand floats
     try:
         with BuildContext(data, wrapped_test=hypothesis_context):
             yield data
@@ -116,9 +126,19 @@ def build(strategies: Mapping[str, st.SearchStrategy[Any]], backend: Backend) ->
     values = {}
     with hypothesis_context(backend) as data:
         for name, strategy in strategies.items():
-            backend.begin(name)
+            backend.begin(name, partial(_is_endless, strategy))
             values[name] = data.draw(strategy)
     return values
+
+
+@lru_cache(maxsize=64)
+def _is_endless(strategy: st.SearchStrategy[Any]) -> bool:
+    """Whether it grows for as long as it is let, as a list without max_size does."""
+    backend = Backend({}, lambda slot: slot.high)
+    backend.begin("", lambda: False)
+    with suppress(Exception), hypothesis_context(backend) as data:
+        data.draw(strategy)
+    return len(backend.choices[""]) >= _LONGEST
 
 
 @cache

@@ -62,14 +62,27 @@ class Slot(NamedTuple):
             return self.clamp((1 - share) * self.low + share * self.high)
         return self.clamp(self.low + int(share * (self.high - self.low + 1)))
 
+    def beside(self, value: float, share: float, by_factors: bool) -> float:
+        """A signed share of the range further on, or of the range of sizes."""
+        if not by_factors:
+            return self.clamp(value + share * self.high - share * self.low)
+        low, here, high = map(self._size, (self.low, value, self.high))
+        return self.clamp(self._unit * math.sinh(here + share * (high - low)))
+
+    @property
+    def _unit(self) -> float:
+        return max(abs(self.simplest), TINY) if self.simplest else 1.0
+
+    def _size(self, value: float) -> float:
+        return math.asinh(min(max(value / self._unit, -HUGE), HUGE))
+
     def place(self, value: Any) -> float:
         """Where a value lies in the range, from 0 to 1."""
         if self.high == self.low:
             return 0.0
         if not self.wide:
             return float((value / 2 - self.low / 2) / (self.high / 2 - self.low / 2))
-        unit = max(abs(self.simplest), TINY) if self.simplest else 1.0
-        low, here, high = (math.asinh(min(max(x / unit, -HUGE), HUGE)) for x in (self.low, value, self.high))
+        low, here, high = map(self._size, (self.low, value, self.high))
         return (here - low) / (high - low)
 
 

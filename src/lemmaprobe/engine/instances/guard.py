@@ -1,13 +1,17 @@
 """Running the user's code, and sorting out what goes wrong in it."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lemmaprobe.errors import ClaimError, ConditioningError
 from lemmaprobe.timeouts import user_call
+
+BREAKDOWN = "a formula breaks down in float64 beside 0 or 1"
 
 
 class Rejected(Exception):
@@ -25,6 +29,14 @@ class Broken(Exception):
         plain = isinstance(cause, ClaimError) or type(cause) is FloatingPointError
         super().__init__(str(cause) if plain else f"{type(cause).__name__}: {cause}")
         self.values = values
+
+
+@contextmanager
+def neutral_process() -> Iterator[None]:
+    """The caller's thread pools and warning filters change no verdict. A warning is shown once."""
+    with threadpool_limits(1), warnings.catch_warnings(action="default"):
+        warnings.simplefilter("ignore", DeprecationWarning)
+        yield
 
 
 @contextmanager
@@ -47,7 +59,6 @@ def guarded(values: dict[str, Any] | None = None, delicate: bool = False) -> Ite
     except BaseException as error:
         if isinstance(error, OverflowError) or (overflows and isinstance(error, FloatingPointError)):
             raise SetAside("overflows float64") from error
-        arithmetic = isinstance(error, ArithmeticError | np.linalg.LinAlgError) or "math domain" in str(error)
-        if delicate and arithmetic:
-            raise SetAside("a formula breaks down in float64 beside 0 or 1") from error
+        if delicate and isinstance(error, ArithmeticError | ValueError):
+            raise SetAside(BREAKDOWN) from error
         raise Broken(error, values) from error

@@ -9,8 +9,8 @@ from typing import Any, Self
 from lemmaprobe import results
 from lemmaprobe.engine.instances.adapter import Backend, build
 from lemmaprobe.engine.instances.choices import Fill, Plan, Slot, simplest
-from lemmaprobe.engine.instances.guard import guarded
-from lemmaprobe.engine.instances.keys import as_key, canonical
+from lemmaprobe.engine.instances.guard import SetAside, guarded
+from lemmaprobe.engine.instances.keys import as_key, canonical, is_plain
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.intervals import HUGE
 
@@ -33,6 +33,8 @@ class Instance:
     slots: dict[str, list[Slot]]
     fixed: Mapping[str, Any]  # from `examples` or `limits`
     clamped: bool  # a planned choice lay outside its range
+    key: str  # the same for two instances only if they are the same
+    unbuilt: str = ""  # why a strategy gave no value; the values are then the choices
 
     @classmethod
     def of(
@@ -40,16 +42,20 @@ class Instance:
     ) -> Self:
         """Follow `plan` as far as it fits, and let `fill` make the other choices."""
         fixed, backend = fixed or {}, Backend(plan, fill)
-        with guarded():
-            drawn = build({name: s for name, s in claim.given.items() if name not in fixed}, backend)
-            arguments = {name: (fixed if name in fixed else drawn)[name] for name in [*claim.given, *fixed]}
-            values = canonical(arguments)
-        return cls(arguments, values, backend.choices, backend.slots, fixed, backend.clamped)
-
-    @cached_property
-    def key(self) -> str:
-        """The same values are another instance on a rung, where the search may not move them."""
-        return as_key([self.values, sorted(self.fixed)])
+        try:
+            with guarded():
+                drawn = build({name: s for name, s in claim.given.items() if name not in fixed}, backend)
+                arguments = {
+                    name: (fixed if name in fixed else drawn)[name] for name in [*claim.given, *fixed]
+                }
+                values, unbuilt = canonical(arguments), ""
+        except SetAside as reason:
+            arguments, values, unbuilt = {}, canonical({**backend.choices, **fixed}), str(reason)
+        # An object may hold more than its canonical form shows, so its origin is part of the key.
+        origins = [backend.choices.get(name, id(x)) for name, x in arguments.items() if not is_plain(x)]
+        # The same values are another instance on a rung, where the search may not move them.
+        key = as_key([values, origins, sorted(fixed)])
+        return cls(arguments, values, backend.choices, backend.slots, fixed, backend.clamped, key, unbuilt)
 
     @cached_property
     def coordinates(self) -> dict[Coordinate, tuple[Slot, Any]]:
@@ -66,6 +72,10 @@ class Instance:
             name: [changes.get((name, i), value) for i, value in enumerate(values)]
             for name, values in self.choices.items()
         }
+
+    def is_at(self, rung: Mapping[str, Any]) -> bool:
+        """Whether exactly these values were fixed for it."""
+        return self.fixed.keys() == rung.keys() and all(self.fixed[name] is x for name, x in rung.items())
 
     def beside_zero_or_one(self, within: float) -> list[str]:
         """The parameters with a float that is nearly, but not exactly, 0 or 1."""

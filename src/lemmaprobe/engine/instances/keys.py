@@ -1,15 +1,19 @@
 """An instance as canonical JSON."""
 
+import ast
 import dataclasses
 import enum
 import functools
-import hashlib
 import inspect
 import json
+import linecache
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Number
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -51,6 +55,9 @@ def canonical(value: Any, depth: int = 0) -> Any:
         return {"type": kind, "of": inner(value.func), "with": inner([value.args, value.keywords])}
     if inspect.isfunction(value) and (value.__closure__ or value.__name__ == "<lambda>"):
         return _anonymous_function(value, depth)
+    if inspect.ismethod(value):
+        with suppress(ClaimError):
+            return {"type": value.__name__, "of": inner(value.__self__)}
     if callable(value) and hasattr(value, "__name__"):
         return value.__name__
     if hasattr(value, "dist") and hasattr(value, "kwds"):  # a frozen SciPy distribution
@@ -61,17 +68,49 @@ def canonical(value: Any, depth: int = 0) -> Any:
 
 
 def _anonymous_function(function: Any, depth: int) -> Any:
-    """Lambdas and closures share a name, so their code and captured values tell them apart."""
-    code = function.__code__
-    constants = [constant for constant in code.co_consts if isinstance(constant, int | float | str)]
-    digest = hashlib.sha256(code.co_code + as_key(canonical([code.co_names, constants])).encode())
+    """Lambdas and closures share a name, so their text and captured values tell them apart."""
     captured = [cell.cell_contents for cell in function.__closure__ or ()] + [*(function.__defaults__ or ())]
-    return {"type": function.__name__, "code": digest.hexdigest()[:8], "with": canonical(captured, depth + 1)}
+    text = {"text": _lambda_text(function.__code__)} if function.__name__ == "<lambda>" else {}
+    return {"type": function.__name__, **text, "with": canonical(captured, depth + 1)}
+
+
+@functools.lru_cache(maxsize=256)
+def _lambda_text(code: CodeType) -> str:
+    """From the source, since bytecode differs between versions of Python. Empty if there is no source."""
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except SyntaxError:
+        return ""
+    ends = {(line, column) for _, line, _, column in code.co_positions()}
+    on_its_line = (n for n in ast.walk(tree) if isinstance(n, ast.Lambda) and n.lineno == code.co_firstlineno)
+    return next(
+        (ast.unparse(n) for n in on_its_line if (n.body.end_lineno, n.body.end_col_offset) in ends), ""
+    )
+
+
+def is_plain(value: Any) -> bool:
+    """Whether its canonical form says all there is to it."""
+    if isinstance(value, np.ndarray):
+        return value.dtype != object
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return all(
+            field.compare and is_plain(getattr(value, field.name)) for field in dataclasses.fields(value)
+        )
+    if isinstance(value, list | tuple | set | frozenset | Mapping):
+        return all(map(is_plain, value.items() if isinstance(value, Mapping) else value))
+    return value is None or isinstance(value, Number | str | bytes | range | np.generic | enum.Enum)
 
 
 def same_values(stored: Any, current: Any) -> bool:
-    """Whether two canonical values are equal, but for their last digits."""
+    """Whether two canonical values are equal, but for their last digits.
+
+    Version 0.1.0 stored a method by its name alone, and a lambda or closure with a digest of its bytecode.
+    """
+    if isinstance(stored, str) and isinstance(current, dict):
+        return current.keys() == {"type", "of"} and current["type"] == stored
     if isinstance(stored, dict) and isinstance(current, dict):
+        if stored.keys() == {"type", "code", "with"}:
+            return all(same_values(stored[k], current.get(k)) for k in ("type", "with"))
         return stored.keys() == current.keys() and all(same_values(stored[k], current[k]) for k in stored)
     if isinstance(stored, list) and isinstance(current, list):
         return len(stored) == len(current) and all(map(same_values, stored, current))

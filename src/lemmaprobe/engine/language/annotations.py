@@ -1,6 +1,5 @@
 """What a claim's body says about its instance, beside the inequality."""
 
-import reprlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,7 +10,6 @@ import numpy as np
 
 from lemmaprobe.engine.language.intervals import Array
 from lemmaprobe.engine.language.quantities import Quantity, as_floats, as_quantity
-from lemmaprobe.errors import ClaimError
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,11 @@ class CurveRequest:
     x_label: str
     y_label: str
     log: bool
+
+    @property
+    def outline(self) -> tuple[str, tuple[float, ...], tuple[str, ...]]:
+        """Its name, its x if it adds one point, and its lines."""
+        return self.name, (*self.x.ravel().tolist(),) if self.x.size == 1 else (), (*self.series,)
 
 
 @dataclass
@@ -55,12 +58,10 @@ def curve(name: str, x: Any, y: Any, *, x_label: str = "", y_label: str = "", lo
     number `x`, each instance adds a point. A dict of such `y` draws one named line for each.
     """
     abscissa = as_floats(x, "a curve's x")
-    if abscissa.ndim > 1 or not np.isfinite(abscissa).all():
-        raise ClaimError(f"a curve's x must be a finite number or a list of them, got {reprlib.repr(x)}")
     lines = y if isinstance(y, Mapping) else {name: y}
     series = {
         str(label): [as_quantity(point) for point in (line if isinstance(line, list | tuple) else [line])]
         for label, line in lines.items()
     }
-    request = CurveRequest(str(name), abscissa.ravel(), series, str(x_label), str(y_label), bool(log))
+    request = CurveRequest(str(name), np.atleast_1d(abscissa), series, str(x_label), str(y_label), bool(log))
     _current.get(Notes()).curves.append(request)

@@ -176,7 +176,7 @@ class Average(Quantity):
 
     def possible(self) -> Interval:
         """What is known without a draw."""
-        declared = Interval(self.low, np.full_like(self.low + self.high, np.nan), self.high)
+        declared = Interval(*np.broadcast_arrays(self.low, np.nan, self.high))
         return declared if self.order is None else OPERATIONS[np.absolute](declared)
 
 

@@ -5,6 +5,7 @@ import math
 from lemmaprobe.settings import Preset
 
 _OVERHEAD = 4e4  # the work of building an instance, or of reading one look
+_CHOICES = 200  # an instance with more counts as several, since building it takes as long
 _FEWEST_INSTANCES = 40  # however slow the body is
 
 
@@ -15,22 +16,22 @@ class Budget:
         self.preset = preset._replace(
             computed_instances=most, sampled_instances=min(preset.sampled_instances, most)
         )
-        self.evaluations, self.draws, self.work = 0, 0, 0.0
-
-    @property
-    def sampled(self) -> bool:
-        return self.draws > 0
+        self.evaluations, self.work, self.sampled = 0.0, 0.0, False
 
     @property
     def instances(self) -> int:
         """How many to survey."""
         return self.preset.sampled_instances if self.sampled else self.preset.computed_instances
 
-    def charge_instance(self, repeated: bool = False) -> None:
-        self.evaluations, self.work = self.evaluations + 1, self.work + (not repeated) * self._instance_cost
+    def charge_instance(self, choices: int) -> None:
+        size = max(choices / _CHOICES, 1)
+        self.evaluations, self.work = (
+            self.evaluations + size,
+            self.work + max(self._instance_cost, size * _OVERHEAD),
+        )
 
     def charge_look(self, n: int, cost: float) -> None:
-        self.draws, self.work = self.draws + n, self.work + n * cost + _OVERHEAD
+        self.sampled, self.work = True, self.work + n * cost + _OVERHEAD
 
 
 class Allowance:

@@ -1,11 +1,13 @@
 """What became of each instance of one claim."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
+from lemmaprobe.engine.estimators.draws import TOO_COSTLY
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.guard import Rejected, SetAside
 from lemmaprobe.engine.instances.instance import Instance
 
 
@@ -14,9 +16,9 @@ class Cache:
 
     def __init__(self) -> None:
         self._trials: dict[str, Trial] = {}
-        self._dropped: set[str] = set()
+        self._rejected: set[str] = set()
+        self._aside: dict[str, tuple[Instance, str]] = {}
         self.rejected = 0
-        self.set_aside: Counter[str] = Counter()
         self.hides_constant = False  # whether some comparison does
 
     def __iter__(self) -> Iterator[Trial]:
@@ -29,26 +31,43 @@ class Cache:
         return trial.instance.key in self._trials
 
     def knows(self, instance: Instance) -> bool:
-        return instance.key in self._trials or instance.key in self._dropped
+        return (
+            instance.key in self._trials
+            or instance.key in self._rejected
+            or self.reason(instance) not in (None, TOO_COSTLY)
+        )
+
+    def reason(self, instance: Instance) -> str | None:
+        """Why it was set aside, if it was."""
+        return self._aside.get(instance.key, (None, None))[1]
 
     def get(self, instance: Instance) -> Trial | None:
         return self._trials.get(instance.key)
 
     def add(self, trial: Trial) -> None:
+        self._aside.pop(trial.instance.key, None)
         self._trials[trial.instance.key] = trial
         self.hides_constant |= any(reading.hides_constant for reading in trial.readings)
 
     def reject(self, instance: Instance | None) -> None:
         self.rejected += 1
         if instance:
-            self._dropped.add(instance.key)
+            self._rejected.add(instance.key)
 
-    def put_aside(self, instance: Instance | None, reason: str) -> None:
-        if not instance or instance.key not in self._dropped:
-            self.set_aside[reason] += 1
-        if instance:
+    @contextmanager
+    def sorting_out(self, instance: Instance) -> Iterator[None]:
+        """Takes note if the work within finds the instance rejected, or sets it aside."""
+        try:
+            yield
+        except Rejected:
+            self.reject(instance)
+        except SetAside as reason:
             self._trials.pop(instance.key, None)
-            self._dropped.add(instance.key)
+            self._aside[instance.key] = instance, str(reason)
+
+    @property
+    def set_aside(self) -> list[tuple[Instance, str]]:
+        return list(self._aside.values())
 
     def best(self, merit: Callable[[Reading], float], count: int | None = None) -> list[Trial]:
         """The trials whose best reading has the highest merit, leaving out those at -inf."""

@@ -4,19 +4,16 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from lemmaprobe.engine.estimators.draws import TooCostly
-from lemmaprobe.engine.estimators.rounding import rounding_noise
+from lemmaprobe.engine.estimators.draws import TOO_COSTLY
+from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.instances.choices import Fill, Plan, simplest
-from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
+from lemmaprobe.engine.instances.guard import Rejected, SetAside
 from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.instances.keys import as_key
-from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.language.intervals import HUGE
 from lemmaprobe.engine.search.budget import Budget
 from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.scrutiny import Scrutiny
 
-ROUNDING = "its violation is rounding error"
 GLANCE = 16  # draws that give a rough value, where they are costly
 _FIRST_DRAWS = 256  # the most that a first look takes
 _SAFETY = 1.3  # on the draws that a decision needs, so that one more look is enough as a rule
@@ -39,18 +36,10 @@ def draws_to_decide(trial: Trial, resolution: float) -> float:
 
 class Evaluator:
     def __init__(
-        self,
-        claim: Claim,
-        labels: tuple[object, ...],
-        cache: Cache,
-        budget: Budget,
-        first_look: float,
-        rounding: float,
+        self, models: Models, scrutiny: Scrutiny, cache: Cache, budget: Budget, first_look: float
     ) -> None:
-        """`first_look` and `rounding` are the work of one look for each purpose."""
-        self._claim, self._labels, self._cache, self._budget = claim, labels, cache, budget
-        self._first_look, self._rounding = first_look, rounding
-        self._records: dict[tuple[str, int], float] = {}  # the highest ratio, by rung and comparison
+        self._models, self._scrutiny, self._cache, self._budget = models, scrutiny, cache, budget
+        self._first_look = first_look
 
     def trial(
         self,
@@ -60,43 +49,42 @@ class Evaluator:
         afford: float = math.inf,
     ) -> Trial | None:
         """The instance after a first look, or None if it is rejected, set aside or dearer than `afford`."""
-        instance = None
         try:
-            instance = Instance.of(self._claim, plan, fill, fixed)
-            if self._cache.knows(instance):
-                return self._cache.get(instance)
-            self._budget.charge_instance()
-            trial = Trial(self._claim, instance, self._labels, max_cost=afford / GLANCE)
-            fewest = FEWEST_DRAWS if afford == math.inf else GLANCE
-            self._look(trial, int(min(max(self._first_look / trial.cost, fewest), _FIRST_DRAWS)))
-            self._excuse_rounding(trial)
-            self._check_records(trial)
+            instance = Instance.of(self._models.claim, plan, fill, fixed)
         except Rejected:
-            self._cache.reject(instance)
-        except SetAside as reason:
-            self._cache.put_aside(None if isinstance(reason, TooCostly) else instance, str(reason))
-        else:
-            self._cache.add(trial)
-            return trial
-        return None
+            self._cache.reject(None)
+            return None
+        if not self._cache.knows(instance):
+            self._budget.charge_instance(sum(map(len, instance.choices.values())))
+            with self._cache.sorting_out(instance):
+                trial = Trial(self._models, instance, max_cost=afford / GLANCE)
+                fewest = FEWEST_DRAWS if afford == math.inf else GLANCE
+                self._look(trial, int(min(max(self._first_look / trial.cost, fewest), _FIRST_DRAWS)))
+                self._scrutiny.check_first_look(trial)
+                self._cache.add(trial)
+        return self._cache.get(instance)
+
+    def passed_over(self) -> list[Instance]:
+        return [instance for instance, reason in self._cache.set_aside if reason == TOO_COSTLY]
 
     def apart(self, plan: Plan, fixed: Mapping[str, Any]) -> Trial:
         """A trial that is kept out of the cache, and has had no look."""
-        return Trial(self._claim, Instance.of(self._claim, plan, fixed=fixed), self._labels)
+        return Trial(self._models, Instance.of(self._models.claim, plan, fixed=fixed))
 
     def _look(self, trial: Trial, n: int) -> None:
         if trial.sampled:
-            trial.look(n)
+            try:
+                trial.look(n)
+            except Rejected:
+                raise SetAside("a draw failed an assumption") from None
             self._budget.charge_look(n, trial.cost)
 
     def look(self, trial: Trial, n: float) -> bool:
         """Look again with n draws. False if that showed that the instance must be set aside."""
-        try:
+        with self._cache.sorting_out(trial.instance):
             self._look(trial, int(n))
-        except (SetAside, Rejected) as reason:
-            self._cache.put_aside(trial.instance, str(reason) or "a draw failed an assumption")
-            return False
-        return True
+            return True
+        return False
 
     def stands(self, trial: Trial) -> bool:
         return trial in self._cache
@@ -117,52 +105,3 @@ class Evaluator:
             heavy = any(reading.high == math.inf for reading in trial.readings)
             if not self.grow(trial, wanted, max(most, allowance / _HEAVY_SHARE) if heavy else most):
                 return
-
-    def rounding_error(self, trial: Trial, index: int, record: float = 0.0) -> float | None:
-        """The size of the rounding error, if it explains a violation, or a ratio above `record`."""
-        seen = trial.readings[index]
-        n = int(max(min(trial.draws, self._rounding / trial.cost), GLANCE))
-
-        def gap(plan: Plan) -> float:
-            self._budget.charge_instance(repeated=True)
-            try:
-                if plan is trial.instance.choices:
-                    other = Trial(self._claim, trial.instance, self._labels)
-                else:
-                    other = self.apart(plan, trial.instance.fixed)
-                if other.sampled:
-                    other.look(n, trial.stream("rounding"))
-                reading = other.readings[index]
-            except (Rejected, SetAside, Broken, IndexError):
-                return math.nan
-            if not reading.hides_constant:
-                return reading.gap
-            if seen.score == math.inf:
-                return 1.0 if reading.score == math.inf else -1.0
-            return min(reading.score, HUGE) - record
-
-        return rounding_noise(gap, trial.instance, seen)
-
-    def _excuse_rounding(self, trial: Trial) -> None:
-        """A computed violation within its own rounding holds, unless the rounding swamps the sides."""
-        for index, reading in enumerate(trial.readings):
-            if reading.violated and not reading.sampled:
-                noise = self.rounding_error(trial, index)
-                if noise is None:
-                    return
-                against_zero = reading.against_zero and not trial.instance.delicate
-                if not reading.relation.has_size or noise > 1e-6 * max(reading.scale, against_zero):
-                    raise SetAside(ROUNDING)
-                trial.excuse(index)
-
-    def _check_records(self, trial: Trial) -> None:
-        """Rounding at extreme arguments can make a ratio huge, and fake or hide growth."""
-        instance = trial.instance
-        for index, reading in enumerate(trial.readings):
-            rung = as_key([instance.values[name] for name in instance.fixed]), index
-            record = self._records.get(rung, 0.0)
-            if reading.hides_constant and 1.05 * record < reading.score < math.inf:
-                risky = instance.delicate or (instance.magnitude >= 1e5 and not reading.sampled)
-                if risky and self.rounding_error(trial, index, record) is not None:
-                    raise SetAside("its ratio is rounding error")
-                self._records[rung] = reading.score

@@ -15,7 +15,6 @@ from lemmaprobe.engine.language.intervals import HUGE, TINY
 _GAP_PRECISION, _ABSOLUTE_PRECISION, _RATIO_PRECISION, _FINEST_PRECISION = 0.04, 0.03, 0.015, 0.003
 _OPPOSITE_SIGNS = -1e3  # below the logarithm of any ratio
 _DIGITS_LEFT = 1e-9  # a smaller ratio cannot be read off the score
-_MOST_FOLLOWED = 6  # comparisons that are climbed one by one
 _MOST_RANKED, _MOST_AXES = 1200, 24  # that are searched for hills, since each pair has a distance
 _LOWEST_WEIGHT = 0.3  # of the lowest trial's isolation, against the highest's
 
@@ -62,16 +61,40 @@ def ratio(reading: Reading) -> Height:
     return Height(reading.score, reading.error, _RATIO_PRECISION * abs(reading.score))
 
 
-def aim_at(height: Callable[[Reading], Height], index: int | None = None) -> Aim:
-    """At one comparison of a claim's list, or at the highest."""
-    place = slice(None) if index is None else slice(index, index + 1)
-    return lambda trial: max(map(height, trial.readings[place]), default=NOWHERE)
+def aim_at(height: Callable[[Reading], Height], indices: Collection[int] | None = None) -> Aim:
+    """At the highest of these comparisons of a claim's list, or of all."""
+
+    def aim(trial: Trial) -> Height:
+        readings = (r for index, r in enumerate(trial.readings) if indices is None or index in indices)
+        return max(map(height, readings), default=NOWHERE)
+
+    return aim
 
 
-def places(trials: Collection[Trial]) -> list[int | None]:
-    """The comparisons to follow one by one, so that a tight one does not hide the slope of another."""
-    lengths = {len(trial.readings) for trial in trials}
-    return list(range(max(lengths))) if len(lengths) == 1 and max(lengths) <= _MOST_FOLLOWED else [None]
+def overshoot(reading: Reading) -> Height:
+    """How bad a violation is: the logarithm of its ratio, which unlike the score has no ceiling."""
+    if not reading.ratio or not 0 < reading.ratio.mid < math.inf or reading.vacuous or reading.hides_constant:
+        return NOWHERE
+    value, error = math.log(reading.ratio.mid), reading.error * reading.scale / max(reading.left.mid, TINY)
+    return Height(abs(value) if reading.relation.two_sided else value, min(error, 1.0), _RATIO_PRECISION)
+
+
+def places(trials: Iterable[Trial]) -> list[list[int]]:
+    """The comparisons to follow one by one, so that a tight one does not hide the slope of another.
+
+    Those whose score is the same nearly everywhere, such as identities, have none and are followed together.
+    """
+    scores: dict[int, list[float]] = {}
+    for trial in trials:
+        for index, reading in enumerate(trial.readings):
+            if not reading.vacuous:
+                scores.setdefault(index, []).append(reading.score)
+    level = [
+        index
+        for index, seen in scores.items()
+        if np.ptp(np.quantile(np.nan_to_num(seen), [0.5, 1])) < _DIGITS_LEFT
+    ]
+    return [[index] for index in scores if index not in level] + [level] * bool(level)
 
 
 def peaks(trials: Iterable[Trial], aim: Aim, count: int) -> list[Trial]:

@@ -1,6 +1,7 @@
 """Where each instance stands when the search ends without a refutation."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
@@ -57,10 +58,10 @@ def heavy_tailed(trial: Trial, resolution: float) -> bool:
 
 
 def unresolved_share(trials: Iterable[Trial], resolution: float) -> float:
-    """Among the bounds that could bite."""
-    standings = [standing(reading, resolution) for trial in trials for reading in trial.readings]
-    unresolved = standings.count("unresolved")
-    return unresolved / max(unresolved + standings.count("resolved"), 1)
+    """Among the bounds that could bite, for the comparison of the list where it is largest."""
+    tally = Counter((i, standing(r, resolution)) for trial in trials for i, r in enumerate(trial.readings))
+    counts = [(count, tally[i, "resolved"]) for (i, kind), count in tally.items() if kind == "unresolved"]
+    return max((unresolved / (unresolved + resolved) for unresolved, resolved in counts), default=0.0)
 
 
 def tightness(reading: Reading) -> float:

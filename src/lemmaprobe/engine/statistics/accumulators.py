@@ -166,6 +166,8 @@ class Moments:
             interval.mid,
             np.where(np.isfinite(self._high).reshape(self._shape), interval.high, np.inf),
         )
+        if np.isfinite([self._low, self._high]).all():
+            rigorous = interval
         slope = np.where(mean > 0, unit * mean ** (1 / order - 1) / order, 0.0) if self._absolute else unit
         return Estimate(
             interval,

@@ -15,9 +15,9 @@ def entropy(*labels: object) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest())
 
 
-def stream(*labels: object) -> np.random.Generator:
+def stream(*labels: object) -> np.random.SFC64:
     """Streams with different labels are independent."""
-    return np.random.Generator(np.random.SFC64(entropy(*labels)))
+    return np.random.SFC64(entropy(*labels))
 
 
 def kth_level(alpha: float, k: int) -> float:

@@ -39,7 +39,7 @@ def refuted(first: Witness, smallest: Witness, worst: Witness) -> Conclusion:
     )
 
 
-def unbounded(growing: list[Ascent]) -> Conclusion:
+def unbounded(growing: list[Ascent], figures: Figures) -> Conclusion:
     def steepness(ascent: Ascent) -> tuple[bool, float]:
         return ascent.declared, ascent.growth.exponent.mid if ascent.growth.exponent else 0.0
 
@@ -51,8 +51,9 @@ def unbounded(growing: list[Ascent]) -> Conclusion:
         "unbounded",
         f"The ratio keeps growing along {ascent.limit.name}{fitted}. This is an extrapolation.",
         "asymptotic" if trial.readings[index].sampled else "exact",
-        Figures(case, constant=case.ratio.low if case.ratio else None),
+        figures,
         witness=trial.instance.values,
+        smallest=None if figures.worst and figures.worst.instance == case.instance else case,
         exponent=exponent.mid if exponent else None,
     )
 

@@ -7,7 +7,8 @@ from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.climb import HALVING
-from lemmaprobe.engine.search.evaluator import LEAST_GROWTH, ROUNDING, WORTHWHILE, Evaluator
+from lemmaprobe.engine.search.evaluator import LEAST_GROWTH, WORTHWHILE, Evaluator
+from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.statistics.ledger import Ledger
 from lemmaprobe.engine.verdict.jumps import jump_nearby
 from lemmaprobe.engine.verdict.shares import Shares
@@ -27,7 +28,7 @@ _RARE_EVENT = (
 
 @dataclass(frozen=True)
 class Witness:
-    trial: Trial  # its readings are those of the confirming test
+    trial: Trial
     index: int
     evidence: Evidence
 
@@ -62,9 +63,11 @@ def _has_faded(reading: Reading, seen: Reading) -> bool:
 
 
 class Confirmation:
-    def __init__(self, evaluator: Evaluator, cache: Cache, ledger: Ledger, shares: Shares) -> None:
+    def __init__(
+        self, evaluator: Evaluator, scrutiny: Scrutiny, cache: Cache, ledger: Ledger, shares: Shares
+    ) -> None:
         self._evaluator, self._cache, self._ledger, self._shares = evaluator, cache, ledger, shares
-        self._work_left = shares.confirmations
+        self._scrutiny, self._work_left = scrutiny, shares.confirmations
         self._tested: dict[str, int] = {}  # with the draws of its last look, since a later one may differ
         self.doubts: list[tuple[Trial, str]] = []  # clearly past the bound, and why that refutes nothing
 
@@ -84,17 +87,15 @@ class Confirmation:
 
     def confirm(self, suspect: Trial, index: int) -> Witness | None:
         seen = suspect.readings[index]
-        if not seen.sampled:
-            return Witness(suspect, index, "exact") if seen.violated else None
-        if self._ledger.is_spent or self._work_left <= 0:
+        if seen.sampled and (self._ledger.is_spent or self._work_left <= 0):
             if seen.violated:
                 self.doubts.append((suspect, _UNCONFIRMED))
             return None
-        if self._evaluator.rounding_error(suspect, index) is not None:
-            self._cache.put_aside(suspect.instance, ROUNDING)
-            if not suspect.instance.delicate and seen.gap > 1e-9 * max(seen.scale, 1):
-                self.doubts.append((suspect, "rounding at a threshold decides which draws count"))
+        if not self._is_sound(suspect, index):
+            self._work_left -= seen.sampled * self._shares.withheld_test
             return None
+        if not seen.sampled:
+            return Witness(suspect, index, "exact")
         asymptotic = suspect.evidence(index, lambda rigorous: rigorous.low > -math.inf) == "asymptotic"
         if asymptotic and jump_nearby(self._evaluator, self._shares, suspect, index):
             self._work_left -= self._shares.withheld_test
@@ -107,8 +108,14 @@ class Confirmation:
             near = _mostly_past(reading) > 0 and reading.score > _DOUBT_ERRORS * reading.error
             if near or (reading.hides_constant and reading.score == math.inf):
                 self.doubts.append((fresh, _UNCONFIRMED))
-            suspect.adopt(fresh)
+        suspect.adopt(fresh)
         return witness
+
+    def _is_sound(self, suspect: Trial, index: int) -> bool:
+        with self._cache.sorting_out(suspect.instance):
+            self._scrutiny.check_draws(suspect, self._shares.suspect_slips)
+            return self._scrutiny.is_real(suspect, index)
+        return False
 
     def _test(self, fresh: Trial, index: int, seen: Reading) -> Witness | None:
         cost = fresh.cost

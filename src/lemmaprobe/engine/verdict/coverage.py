@@ -3,17 +3,28 @@
 import math
 from collections.abc import Iterator
 
+from lemmaprobe.engine.estimators.draws import TOO_COSTLY
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.growth.ascents import Ascent
 from lemmaprobe.engine.instances.instance import DELICATE
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.heights import aim_at, ratio
+from lemmaprobe.engine.search.scrutiny import VIOLATION_LOST
 from lemmaprobe.engine.search.standing import heavy_tailed, past_bound, standing, unresolved_share
+from lemmaprobe.engine.verdict.blind_spots import describe
 from lemmaprobe.engine.verdict.schedule import Schedule
-from lemmaprobe.formatting import format_values
+from lemmaprobe.formatting import format_values, plural
 
 _MORE = "A larger --budget may decide it"
+NO_BITE = (
+    "No bound could bite: each holds whatever the draws are, as P <= 1 does. "
+    "Choose ranges where it says something."
+)
+_REMEDIES = {
+    VIOLATION_LOST: "Use integers or Fractions for a tie, and log1p or the like for a cancellation",
+    TOO_COSTLY: "Take a larger --budget or a shorter limit",
+}
 _FEWEST_MET, _MOST_REJECTED = 10, 3  # fewer instances say little, if this many were rejected for each
 _MOST_UNRESOLVED = 0.1  # of the bounds that could bite
 _MOST_UNREACHED = 3  # for each resolved bound
@@ -26,20 +37,24 @@ def _where(trial: Trial) -> str:
 
 
 def _too_few(cache: Cache, schedule: Schedule) -> Iterator[str]:
-    met, aside = len(cache), cache.set_aside.total()
-    surveyed = [trial for trial in schedule.surveyed if trial in cache]
-    if aside and (not met or schedule.set_aside_in_survey > len(surveyed)):
-        yield (
-            f"Most instances were set aside (mostly: {cache.set_aside.most_common(1)[0][0]}). "
-            "Narrow the ranges, or compute the sides in a better-conditioned form."
-        )
-    elif not met:
+    met, surveyed = len(cache), [trial for trial in schedule.surveyed if trial in cache]
+    if not met:
         yield f"No instance met the hypotheses: {cache.rejected} were rejected. Build them into `given`."
     elif len(surveyed) < _FEWEST_MET and schedule.rejected_in_survey > _MOST_REJECTED * len(surveyed) + 2:
         yield (
             f"Too few instances met the hypotheses: {met}, against {cache.rejected} rejected. "
             "Build the hypotheses into the strategies."
         )
+
+
+def _blind_region(cache: Cache, reason: str) -> str:
+    blind = [instance for instance, why in cache.set_aside if why == reason]
+    seen = [trial.instance for trial in cache if trial.violation is None]
+    remedy = _REMEDIES.get(reason, "Compute the sides in a better-conditioned form")
+    return (
+        f"{describe(blind, seen)}: {plural(len(blind), 'instance')} had to be set aside ({reason}). "
+        f"{remedy}, or narrow the ranges."
+    )
 
 
 def _single_instances(cache: Cache, doubts: list[tuple[Trial, str]], resolution: float) -> Iterator[str]:
@@ -77,10 +92,7 @@ def _shares(surveyed: list[Trial], resolution: float) -> Iterator[str]:
     else:
         cause = f"The draws were too few for a resolution of {resolution:.1%}. {_MORE}."
     if readings and set(standings) == {"vacuous"}:
-        yield (
-            "No bound could bite: each holds whatever the draws are, as P <= 1 does. "
-            "Choose ranges where it says something."
-        )
+        yield NO_BITE
     elif unresolved_share(surveyed, resolution) > _MOST_UNRESOLVED:
         yield f"{unresolved} of the {resolved + unresolved} bounds that could bite stayed unresolved. {cause}"
     elif unreached > _MOST_UNREACHED * resolved:
@@ -130,11 +142,15 @@ def objections(
     claim: Claim,
     cache: Cache,
     schedule: Schedule,
+    blind_for: str | None,
     doubts: list[tuple[Trial, str]],
     ascents: list[Ascent],
     resolution: float,
 ) -> list[str]:
-    found = [*_too_few(cache, schedule)]
+    """`blind_for` is the reason why a region was set aside, if one was."""
+    if blind_for == TOO_COSTLY:
+        return [*_limits(ascents)] or [_blind_region(cache, blind_for)]
+    found = [_blind_region(cache, blind_for)] if blind_for else [*_too_few(cache, schedule)]
     if not found:
         surveyed = [trial for trial in schedule.surveyed if trial in cache]
         found = [*_single_instances(cache, doubts, resolution)] or [*_shares(surveyed, resolution)]

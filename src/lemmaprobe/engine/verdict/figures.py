@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from lemmaprobe.engine.estimators.readings import Reading
-from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS
+from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
+from lemmaprobe.engine.language.intervals import Interval
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.evaluator import Evaluator
 from lemmaprobe.engine.search.standing import tightness, unresolved_share
@@ -14,7 +15,7 @@ from lemmaprobe.results import Case
 from lemmaprobe.settings import Preset
 
 COMPUTED_RESOLUTION = 1e-12  # a smaller violation is within the rounding that is granted
-_CANDIDATES = 3  # in case fresh draws set the first aside
+_CANDIDATES = 3  # in case fresh draws set the first aside, or bring it down
 
 
 class Figures(NamedTuple):
@@ -23,24 +24,47 @@ class Figures(NamedTuple):
     finest_resolution: float | None = None
 
 
-def measure(evaluator: Evaluator, cache: Cache, preset: Preset, shares: Shares) -> Figures:
-    def rank(reading: Reading) -> float:
-        return tightness(reading) if reading.hides_constant == cache.hides_constant else -math.inf
+def _least_ratio(reading: Reading) -> float:
+    return reading.ratio.low if reading.ratio and not reading.vacuous else -math.inf
 
+
+def measure(evaluator: Evaluator, cache: Cache, preset: Preset, shares: Shares) -> Figures:
+    """At the tightest instance, unless another is surely higher: then at that one."""
     least, most = shares.report_looks
-    for trial in cache.best(rank, _CANDIDATES) or list(cache)[:1]:
-        index, fresh = trial.highest(rank), trial.afresh(Purpose("report"))
-        if evaluator.look(fresh, max(min(trial.draws, most / trial.cost), least / trial.cost, FEWEST_DRAWS)):
-            evaluator.resolve(fresh, preset.fine_resolution, shares.report, shares.hopeless_report)
-            sharper = fresh.draws > trial.draws and not unresolved_share([fresh], preset.resolution)
-            if fresh.violation is not None or sharper:
-                trial.adopt(fresh)
-            case, reading = fresh.case(index), fresh.readings[index]
-            if reading.hides_constant:
-                return Figures(case, constant=max(case.ratio.low or 0.0, 0.0) if case.ratio else None)
-            width = _visible(reading)
-            return Figures(case, finest_resolution=width if math.isfinite(width) else None)
-    return Figures()
+
+    def again(trial: Trial) -> Trial | None:
+        fresh = trial.afresh(Purpose("report"))
+        if not evaluator.look(
+            fresh, max(min(trial.draws, most / trial.cost), least / trial.cost, FEWEST_DRAWS)
+        ):
+            return None
+        evaluator.resolve(fresh, preset.fine_resolution, shares.report, shares.hopeless_report)
+        sharper = fresh.draws > trial.draws and not unresolved_share([fresh], preset.resolution)
+        if fresh.violation is not None or sharper or cache.hides_constant:
+            trial.adopt(fresh)
+        return fresh
+
+    worst = next(filter(None, map(again, cache.best(tightness, _CANDIDATES) or list(cache)[:1])), None)
+    if worst is None:
+        return Figures()
+    index = worst.highest(tightness)
+    width = math.inf if cache.hides_constant else _visible(worst.readings[index])
+    for trial in cache.best(_least_ratio, _CANDIDATES):
+        held = worst.readings[index].ratio or Interval(-math.inf, math.nan, -math.inf)
+        if max(map(_least_ratio, trial.readings)) > (held.low if cache.hides_constant else held.high):
+            fresh = again(trial)
+            if fresh and max(map(_least_ratio, fresh.readings)) > held.low:
+                worst, index = fresh, fresh.highest(_least_ratio)
+            trial.adopt(fresh or trial)
+    return Figures(worst.case(index), finest_resolution=width if math.isfinite(width) else None)
+
+
+def with_constant(figures: Figures, cache: Cache, tops: list[tuple[Trial, int]]) -> Figures:
+    """The constant is the best lower bound that any instance or rung gives, and the worst case has it."""
+    others = [*tops, *((trial, trial.highest(_least_ratio)) for trial in cache.best(_least_ratio, 1))]
+    cases = [*filter(None, [figures.worst]), *(trial.case(index) for trial, index in others)]
+    worst = max(cases, key=lambda case: (case.ratio and case.ratio.low) or 0.0, default=None)
+    return Figures(worst, constant=max(worst.ratio.low or 0.0, 0.0) if worst and worst.ratio else None)
 
 
 def _visible(reading: Reading) -> float:

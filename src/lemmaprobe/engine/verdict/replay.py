@@ -1,24 +1,21 @@
 """Running a stored instance again, apart from the search."""
 
+from contextlib import closing, suppress
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from lemmaprobe import results
-from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.base import Estimates
+from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
-from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarded
+from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarded, neutral_process
 from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.instances.keys import as_key, canonical, same_values
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.quantities import Comparison
-from lemmaprobe.engine.search.budget import Budget
-from lemmaprobe.engine.search.cache import Cache
-from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.search.standing import tightness
 from lemmaprobe.engine.statistics.ledger import Purpose
 from lemmaprobe.results import Replay, Sides
-from lemmaprobe.settings import BUDGETS
 
 _WORK = 3e6  # of one replay: a few hundredths of a second
 
@@ -38,22 +35,23 @@ def _fixed_arguments(claim: Claim, instance: results.Instance) -> dict[str, Any]
     return fixed
 
 
-def _sides(comparison: Comparison, look: Look) -> Sides:
-    known = {average: estimate.interval for average, estimate in look.estimates.items()}
+def _sides(comparison: Comparison, estimates: Estimates) -> Sides:
+    known = {average: estimate.interval for average, estimate in estimates.items()}
     sides = comparison.left, comparison.right
     left, right = (side.interval(known).stored_entries() for side in sides)
     return Sides(comparison.relation.name, left, right, *(not side.sampled for side in sides))
 
 
 def _measure(claim: Claim, instance: Instance, seed: int, purpose: Purpose, draws: int | None) -> Replay:
-    trial = Trial(claim, instance, (seed, purpose.name), purpose)
+    models = Models(claim, (seed, purpose.name))
+    trial = Trial(models, instance, purpose)
     trial.look(draws or int(max(_WORK / trial.cost, FEWEST_DRAWS)))
-    index = trial.violation
-    evaluator = Evaluator(claim, (seed, 0), Cache(), Budget(BUDGETS["standard"], 0), _WORK, _WORK)
-    violated = index is not None and evaluator.rounding_error(trial, index) is None
+    index, violated = trial.violation, False
     with instance.guarded():
-        sides = [_sides(comparison, trial.last) for comparison in trial.model.comparisons]
+        sides = [_sides(comparison, trial.last.of(trial.model)) for comparison in trial.model.comparisons]
     case = trial.case(trial.highest(tightness) if index is None else index)
+    with suppress(SetAside), closing(Scrutiny(models, _WORK)) as scrutiny:
+        violated = index is not None and scrutiny.is_real(trial, index)
     return Replay("measured", sides=sides, case=case, violated=violated)
 
 
@@ -76,11 +74,11 @@ def replay(
         if fixed is None:
             return Replay("excluded", "its example or rung is gone")
         rebuilt = Instance.of(claim, instance.choices, fixed=fixed)
-        if not same_values(instance.values, rebuilt.values):
+        if not rebuilt.unbuilt and not same_values(instance.values, rebuilt.values):
             if rebuilt.clamped:
                 return Replay("excluded", "it lies outside a narrowed range")
             return Replay("builds other values", "its choices now build other values")
-        with threadpool_limits(1):
+        with neutral_process():
             return _measure(claim, rebuilt, seed, Purpose(stream, alpha), draws)
     except Rejected:
         return Replay("excluded", "it fails an assumption or a filter")

@@ -2,21 +2,32 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from lemmaprobe.engine.estimators.trial import Trial
-from lemmaprobe.engine.instances.choices import scattered
+from lemmaprobe.engine.instances.choices import scattered, simplest
+from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search import survey
 from lemmaprobe.engine.search.budget import Allowance, Budget
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.climb import Climb
 from lemmaprobe.engine.search.evaluator import Evaluator
-from lemmaprobe.engine.search.heights import Aim, absolute_gap, aim_at, peaks, places, ratio, relative_gap
+from lemmaprobe.engine.search.heights import (
+    Aim,
+    Height,
+    absolute_gap,
+    aim_at,
+    peaks,
+    places,
+    ratio,
+    relative_gap,
+)
 from lemmaprobe.engine.search.optimizers.base import Optimizer
 from lemmaprobe.engine.search.optimizers.pattern import PatternSearch
 from lemmaprobe.engine.search.optimizers.simplex import NelderMead
+from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.search.standing import tightness
 from lemmaprobe.engine.verdict.close_calls import CloseCalls
 from lemmaprobe.engine.verdict.shares import Shares
@@ -37,26 +48,35 @@ _HILLS, _SAMPLED_HILLS, _FEWEST_HILLS = 8, 4, 2
 _ROUNDS = 2  # every hill gets a short climb, and those that were still rising another
 _UNLIKE_SIGNS = 0.2  # with a larger share of such sides, the ratio is a poor guide
 _SCREENED_CLIMBS = 40  # the last instances of the climbs, which lie nearest to the tops
+_PROOFREAD = 6  # the first instances, corners among them, whose draws are checked for slips
 _CARRIED = 3  # tight instances that are tried again at each rung
 
 
 class Schedule:
     def __init__(
-        self, claim: Claim, evaluator: Evaluator, cache: Cache, budget: Budget, shares: Shares, random: Random
+        self,
+        claim: Claim,
+        evaluator: Evaluator,
+        scrutiny: Scrutiny,
+        cache: Cache,
+        budget: Budget,
+        shares: Shares,
+        random: Random,
     ) -> None:
         self._claim, self._evaluator, self._cache, self._budget = claim, evaluator, cache, budget
-        self._shares, self._random = shares, random
+        self._scrutiny, self._shares, self._random = scrutiny, shares, random
         self.surveyed: list[Trial] = []  # chosen without regard to their results
-        self.rejected_in_survey = self.set_aside_in_survey = 0
+        self.rejected_in_survey = 0
+        self._unsurveyed: Iterator[Trial] = iter(())
 
-    def stages(self) -> Iterator[None]:
-        """Pauses wherever a clear suspect is worth a test."""
-        cache, shares, instances = self._cache, self._shares, self._survey()
+    def stages(self, carried: list[Instance]) -> Iterator[None]:
+        """Pauses wherever a clear suspect is worth a test. The survey starts with the carried instances."""
+        cache, shares, self._unsurveyed = self._cache, self._shares, self._survey(carried)
         for size in _PAUSES:
-            self.surveyed += self._screened(islice(instances, size))
+            self.surveyed += self._screened(islice(self._unsurveyed, size))
             yield
-        self.rejected_in_survey, self.set_aside_in_survey = cache.rejected, cache.set_aside.total()
-        if all(reading.hides_constant for trial in cache for reading in trial.readings):
+        self.rejected_in_survey = cache.rejected
+        if cache.hides_constant:
             self._screened(self._sweep(shares.ratio_sweep))
             for start in peaks(cache, aim_at(ratio), _FEWEST_HILLS):
                 allowance = self._allowance(shares.ratio_climb_instances, shares.ratio_climb)
@@ -65,15 +85,43 @@ class Schedule:
             self._screened(self._sweep(1.0))
             yield
             yield from self._climb_gaps()
+            self._visit_rungs()
+            yield
         if self._budget.sampled:
             yield from CloseCalls(self._evaluator, cache, self._budget, shares, self.surveyed).stages()
+        self._scrutinize()
 
-    def visit_rungs(self) -> None:
+    def finish_survey(self, allowance: Allowance) -> None:
+        """After a refutation, for the sake of the worst ratio."""
+        while not allowance.is_spent and next(self._unsurveyed, None):
+            pass
+
+    def _scrutinize(self) -> None:
+        for trial in self._cache.best(tightness, 1):
+            self._scrutiny.check_draws(trial, self._shares.suspect_slips)
+        ordinary = (trial for trial in self.surveyed if not trial.instance.delicate and trial in self._cache)
+        for trial in islice(
+            ordinary, max(int(self._shares.rounding_instances * self._budget.instances), _PROOFREAD)
+        ):
+            with self._cache.sorting_out(trial.instance):
+                self._scrutiny.check_sides(trial)
+
+    def _tightest(self, count: int) -> list[Trial]:
+        """For each comparison that gets the shares in full."""
+        aims = [aim_at(lambda r: Height(tightness(r)), indices) for indices in places(self._cache)]
+        ranked = (sorted(self._cache, key=aim, reverse=True)[:count] for aim in aims[: self._most_climbs])
+        return list(dict.fromkeys(chain(*ranked))) or list(self._cache)[:1]
+
+    @property
+    def _most_climbs(self) -> int:
+        return self._shares.most_sampled_climbs if self._budget.sampled else self._shares.most_climbs
+
+    def _visit_rungs(self) -> None:
         """For an ordinary bound, the rungs of a limit are further instances."""
-        plans = [trial.instance.choices for trial in self._cache.best(tightness, _CARRIED)] or [{}]
+        plans = [trial.instance.choices for trial in self._tightest(_CARRIED)] or [{}]
         for rung in (rung for limit in self._claim.parsed_limits for rung in limit.rungs):
             fixed = self._claim.bases[0] | rung
-            self._screened(filter(None, (self._evaluator.trial(plan, fixed=fixed) for plan in plans)))
+            self.surveyed += self._screened(self._new((plan, simplest, fixed) for plan in plans))
 
     def climb(self, start: Trial, aim: Aim) -> Climb:
         return Climb(self._evaluator, start, aim, scattered(self._random), self._shares.race)
@@ -96,13 +144,16 @@ class Schedule:
         for proposal in proposals:
             known = len(self._cache)
             if (trial := self._evaluator.trial(*proposal)) and len(self._cache) > known:
+                if known < _PROOFREAD:
+                    self._scrutiny.check_draws(trial, self._shares.slips)
                 yield trial
 
-    def _survey(self) -> Iterator[Trial]:
+    def _survey(self, carried: list[Instance]) -> Iterator[Trial]:
         """New instances, up to the budget's number, or until their share of its work is spent."""
         budget, cache, shares, start = self._budget, self._cache, self._shares, self._budget.work
         seen = stale = 0
-        for trial in self._new(survey.examples(self._claim)):
+        known = ((instance.choices, simplest, instance.fixed) for instance in carried)
+        for trial in self._new(chain(survey.examples(self._claim), known)):
             seen += 1
             yield trial
         for attempt, proposal in enumerate(survey.scattered(self._claim, self._random, cache)):
@@ -118,14 +169,15 @@ class Schedule:
             yield from found
 
     def _sweep(self, share: float) -> Iterator[Trial]:
-        for base in self._cache.best(tightness, 1) or list(self._cache)[:1]:
+        for place, base in enumerate(self._tightest(1)):
             alone = len(base.instance.coordinates) == 1
             most = int(share * self._budget.instances * (1 if alone else self._shares.sweep_instances))
+            most //= 2 if place else 1  # the random others have been tried
             allowance = Allowance(self._budget, most + 1, share * self._shares.sweep)
             for proposals in islice(survey.sweep(base.instance, self._random), _SWEEP_STEPS * most):
                 if allowance.is_spent:
-                    return
-                yield from self._new(proposals)
+                    break
+                yield from self._new(proposals[:1] if place else proposals)
 
     def _aims(self, trials: list[Trial]) -> list[Aim]:
         readings = [reading for trial in trials for reading in trial.readings]
@@ -139,19 +191,21 @@ class Schedule:
             return top.violation is not None
 
         trials, shares = list(self._cache), self._shares
-        aims = self._aims(trials)
-        hills = max(_FEWEST_HILLS, (_SAMPLED_HILLS if self._budget.sampled else _HILLS) // len(aims))
+        aims, lone = self._aims(trials), min(len(places(trials)), self._most_climbs)
+        hills = max(
+            _FEWEST_HILLS, (_SAMPLED_HILLS if self._budget.sampled else _HILLS) * lone // max(len(aims), 1)
+        )
         climbs = {
             self.climb(start, aim): self.optimizer() for aim in aims for start in peaks(trials, aim, hills)
         }
         for _ in range(_ROUNDS):
-            count = len(climbs)
+            count = len(climbs) / min(max(len({climb.aim for climb in climbs}), 1), max(lone, 1))
             for climb, optimizer in list(climbs.items()):
                 allowance = self._allowance(shares.climb_instances / count, shares.climbs / count)
                 if climb.top is climb.run(optimizer, allowance, until=violated):
                     del climbs[climb]
             yield
-        for climb in sorted(climbs, key=lambda climb: -climb.aim(climb.top).value)[:_FEWEST_HILLS]:
+        for climb in sorted(climbs, key=lambda climb: -climb.aim(climb.top).value)[: _FEWEST_HILLS * lone]:
             for finisher in FINISHERS:
                 optimizer = finisher(self._random, climb.top.sampled)
                 climb.run(optimizer, self._allowance(shares.ridge_instances), until=violated)

@@ -18,7 +18,11 @@ class Shares:
         self.refinement = work / 4
         self.corner_audit, self.audit, self.tail_audit = work / 1000, work / 120, work / 2
         self.power_law = work / 10
-        self.rounding = work / 200
+        self.rounding = work / 1000  # for each run of the test
+        self.slips, self.suspect_slips = (
+            work / 2000,
+            work / 200,
+        )  # before any draws are believed; before a verdict
         self.jump_look, self.jump_walk = work / 1000, work / 500
         self.replayable_draw = work / 1000  # a baseline replays no instance whose one draw costs more
         self.report_looks = work / 400, work / 100  # the first look at the worst instance: least and most
@@ -29,6 +33,11 @@ class Shares:
         self.sweep, self.sweep_instances = 0.15 * work, 0.5
         self.climbs, self.climb_instances = 0.15 * work, 0.5  # in each of two rounds
         self.ridge_instances = 0.2
+        self.most_climbs, self.most_sampled_climbs = (
+            8,
+            3,
+        )  # comparisons of a list that get these shares in full
+        self.rounding_instances = 0.01
         self.refinements = 0.45 * work
         self.curves = work / 5
         # Under a hidden constant most of the work is left to the limits.
@@ -39,6 +48,7 @@ class Shares:
             reserve=2 * reserve,
             joint_reserve=reserve / 2,
             rung_reserve=reserve,
+            glances=4 * reserve,
             joint_glance=work / 8,
             joint_look=work / 2,
             race=self.race,
@@ -47,7 +57,7 @@ class Shares:
 
         # A confirmation decides the verdict, so it may cost more than the whole search.
         self.confirmations, self.ample_test, self.withheld_test = 2 * work, work / 10, work / 20
-        self.sharpening, self.sharpened_look, self.sharpened_tests = work / 12, work / 192, work / 2
+        self.sharpening, self.sharpened_look, self.sharpened_tests = work / 12, work / 192, work / 4
         self.worst_instances, self.smallest_instances = instances / 3, 2 * instances / 3
 
         # The reserve is for a claim that would stay inconclusive without it.

@@ -21,7 +21,7 @@ _TIGHTEST = 3
 
 def counts(cache: Cache, resolution: float) -> Counts:
     standings: Counter[str] = Counter(overall(trial, resolution) for trial in cache)
-    aside = dict(sorted(cache.set_aside.items()))
+    aside = dict(sorted(Counter(reason for _, reason in cache.set_aside).items()))
     return Counts(tried=len(cache), rejected=cache.rejected, set_aside=aside, **standings)
 
 
@@ -32,7 +32,7 @@ def _numbers_first(label: str) -> tuple[int, str]:
 def regimes(cache: Cache) -> dict[str, dict[str, int]]:
     table: dict[str, Counter[str]] = {}
     for trial in cache:
-        for name, value in trial.notes.regimes:
+        for name, value in trial.regimes:
             table.setdefault(name, Counter())[value] += 1
     shown = {}
     for name, tally in table.items():

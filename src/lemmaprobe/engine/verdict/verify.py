@@ -1,24 +1,29 @@
 """From a claim to its verdict."""
 
+from contextlib import closing
 from random import Random
 
-from threadpoolctl import threadpool_limits
-
+from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.growth.ascents import Ascent, climb_limits
 from lemmaprobe.engine.growth.rungs import Climber
 from lemmaprobe.engine.instances.adapter import require_fit
-from lemmaprobe.engine.instances.guard import Broken, guarded
+from lemmaprobe.engine.instances.guard import Broken, guarded, neutral_process
+from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.budget import Budget
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.statistics.ledger import Ledger, entropy
 from lemmaprobe.engine.verdict import conclusions, figures, summaries
+from lemmaprobe.engine.verdict.blind_spots import BlindSpots
 from lemmaprobe.engine.verdict.conclusions import Conclusion
 from lemmaprobe.engine.verdict.confirmation import Confirmation, Witness
 from lemmaprobe.engine.verdict.coverage import objections
 from lemmaprobe.engine.verdict.curves import measure_curves
+from lemmaprobe.engine.verdict.parts import Parts
 from lemmaprobe.engine.verdict.schedule import Schedule
+from lemmaprobe.engine.verdict.shards import merge_parts
 from lemmaprobe.engine.verdict.shares import Shares
 from lemmaprobe.engine.verdict.witnesses import Witnesses
 from lemmaprobe.errors import ClaimError
@@ -34,31 +39,43 @@ def verify(
 ) -> ClaimResult:
     """Search, confirm and judge one claim. A broken claim gets the verdict `error`; nothing is raised."""
     require_fit()
-    settings = settings or Settings()
+    settings, parts = settings or Settings(), Parts()
+    found: list[ClaimResult] = []
     ledger = Ledger(settings.alpha / BUDGETS[settings.budget].shards)
-    with threadpool_limits(1), time_limit(timeout):
-        return _Check(claim, settings, shard, ledger).result()
+    with neutral_process(), time_limit(timeout):
+        for carried in parts:
+            models = Models(claim, (settings.seed, shard), parts.keeps)
+            found.append(_Check(models, settings, shard, ledger).result(carried, with_curves=not found))
+            if found[-1].verdict in ("error", "refuted"):
+                break
+    return merge_parts(found)
 
 
 class _Check:
-    """Puts the engine's parts together for one claim. Nothing else sees them all."""
+    """Puts the engine's parts together for one search. Nothing else sees them all."""
 
-    def __init__(self, claim: Claim, settings: Settings, shard: int, ledger: Ledger) -> None:
-        labels = settings.seed, shard
-        self._claim, self._random = claim, Random(entropy(*labels, claim.id))
+    def __init__(self, models: Models, settings: Settings, shard: int, ledger: Ledger) -> None:
+        self._claim = claim = models.claim
+        self._models, self._random = models, Random(entropy(settings.seed, shard, claim.id))
         self._cache, self._budget = cache, budget = Cache(), Budget(BUDGETS[settings.budget], claim.cost)
         self._shares = shares = Shares(budget.preset)
-        self._evaluator = Evaluator(claim, labels, cache, budget, shares.first_look, shares.rounding)
-        self._schedule = Schedule(claim, self._evaluator, cache, budget, shares, self._random)
-        self._confirmation = Confirmation(self._evaluator, cache, ledger, shares)
+        self._scrutiny = scrutiny = Scrutiny(models, shares.rounding)
+        self._evaluator = evaluator = Evaluator(models, scrutiny, cache, budget, shares.first_look)
+        self._schedule = Schedule(claim, evaluator, scrutiny, cache, budget, shares, self._random)
+        self._confirmation = Confirmation(evaluator, scrutiny, cache, ledger, shares)
         self._ascents: list[Ascent] = []
 
-    def result(self) -> ClaimResult:
-        claim, cache = self._claim, self._cache
+    def result(self, carried: list[Instance], with_curves: bool) -> ClaimResult:
+        claim, cache, found, curves = self._claim, self._cache, None, []
         try:
-            found, curves = self._conclusion(), measure_curves(cache, self._shares.curves)
+            with closing(self._scrutiny):
+                found = self._conclusion(carried)
+            curves = measure_curves(self._models, cache, self._shares.curves) if with_curves else []
         except Broken as broken:
-            found, curves = Conclusion("error", str(broken), witness=broken.values), []
+            if found and found.verdict in ("refuted", "unbounded"):
+                found = found._replace(message=f"{found.message} Its plot is left out: {broken}.")
+            else:
+                found = Conclusion("error", str(broken), witness=broken.values)
         worst, has_witness = found.figures.worst, found.verdict in ("refuted", "error")
         return ClaimResult(
             id=claim.id,
@@ -85,45 +102,48 @@ class _Check:
             regimes=summaries.regimes(cache),
             points=summaries.ratio_points(cache),
             instances=summaries.counts(cache, self._budget.preset.resolution),
-            draws=self._budget.draws,
+            draws=self._models.draws,
             work=int(self._budget.work),
         )
 
-    def _conclusion(self) -> Conclusion:
+    def _conclusion(self, carried: list[Instance]) -> Conclusion:
         claim, cache, preset = self._claim, self._cache, self._budget.preset
         with guarded():
             claim.check_arguments()
-        witness = self._search()
+        witness = self._search(carried)
         if cache.hides_constant and not claim.limits:
             raise Broken(ClaimError(_NO_LIMITS))
-        if witness := witness or self._search_limits():
+        if cache.hides_constant and not witness:
+            climber = Climber(claim, self._evaluator, self._budget, self._random, self._shares.limits)
+            self._ascents = list(climb_limits(climber, list(cache)))
+        if witness := witness or self._confirmation.pursue():
             return self._refuted(witness)
-        if growing := [ascent for ascent in self._ascents if ascent.limit.trend == "unbounded"]:
-            return conclusions.unbounded(growing)
+        growing = [ascent for ascent in self._ascents if ascent.limit.trend == "unbounded"]
+        blind_for = (
+            None
+            if growing
+            else BlindSpots(claim, self._evaluator, self._scrutiny, cache, self._random).region()
+        )
         measured = figures.measure(self._evaluator, cache, preset, self._shares)
+        if cache.hides_constant:
+            measured = figures.with_constant(measured, cache, [top for a in self._ascents for top in a.tops])
         if witness := self._confirmation.pursue():
             return self._refuted(witness)
-        doubts = self._confirmation.doubts
-        reasons = objections(claim, cache, self._schedule, doubts, self._ascents, preset.resolution)
-        return conclusions.unrefuted(cache, self._ascents, measured, preset.resolution, reasons)
+        if growing:
+            return conclusions.unbounded(growing, measured)
+        doubts, resolution = self._confirmation.doubts, preset.resolution
+        reasons = objections(claim, cache, self._schedule, blind_for, doubts, self._ascents, resolution)
+        return conclusions.unrefuted(cache, self._ascents, measured, resolution, reasons)
 
-    def _search(self) -> Witness | None:
-        for _ in self._schedule.stages():
+    def _search(self, carried: list[Instance]) -> Witness | None:
+        for _ in self._schedule.stages(carried):
             if witness := self._confirmation.pursue(clear_only=True):
                 return witness
         return self._confirmation.pursue()
 
-    def _search_limits(self) -> Witness | None:
-        if self._cache.hides_constant:
-            funds = self._shares.limits
-            climber = Climber(self._claim, self._evaluator, self._budget, self._random, funds)
-            self._ascents = list(climb_limits(climber, list(self._cache)))
-        else:
-            self._schedule.visit_rungs()
-        return self._confirmation.pursue()
-
     def _refuted(self, first: Witness) -> Conclusion:
-        parts = self._confirmation, self._evaluator, self._cache, self._budget, self._shares
-        witnesses = Witnesses(first, *parts)
-        worst = witnesses.worst(self._schedule)
-        return conclusions.refuted(first, witnesses.smallest(worst), worst)
+        witnesses = Witnesses(
+            first, self._confirmation, self._evaluator, self._cache, self._budget, self._shares
+        )
+        smallest = witnesses.smallest()
+        return conclusions.refuted(first, smallest, witnesses.worst(self._schedule, smallest))

@@ -1,20 +1,35 @@
 """From the first witness of a refutation to the smallest and the worst, each confirmed in its turn."""
 
+import math
 from contextlib import suppress
+from dataclasses import replace
 
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.language.intervals import TINY
 from lemmaprobe.engine.search.budget import Allowance, Budget
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.evaluator import Evaluator
-from lemmaprobe.engine.search.heights import Height, absolute_gap, aim_at, relative_gap
+from lemmaprobe.engine.search.heights import NOWHERE, absolute_gap, aim_at, overshoot, peaks
 from lemmaprobe.engine.search.shrinking import shrink
+from lemmaprobe.engine.statistics.ledger import Purpose
 from lemmaprobe.engine.verdict.confirmation import Confirmation, Witness
 from lemmaprobe.engine.verdict.schedule import Schedule
 from lemmaprobe.engine.verdict.shares import Shares
+
+_HILLS = 2
+_PRECISION = 0.01  # of the worst ratio, as far as its share allows
+_CANDIDATES = 8  # for the worst: a later one is tried only if the last was not confirmed as high as it
+
+
+def _least_overshoot(reading: Reading) -> float:
+    """The logarithm of the ratio's end that is nearer to 1, for a violation that has a ratio."""
+    if not reading.violated or overshoot(reading) == NOWHERE or not reading.ratio:
+        return -math.inf
+    return math.log(max(reading.ratio.low, 1 / max(reading.ratio.high, TINY), 1))
 
 
 class Witnesses:
@@ -30,42 +45,66 @@ class Witnesses:
         self._first, self._confirmation, self._evaluator, self._cache = first, confirmation, evaluator, cache
         self._budget, self._shares = budget, shares
         self._start = cache.get(first.trial.instance) or first.trial
-        confirmation.top_up(shares.sharpened_tests)
 
-    def worst(self, schedule: Schedule) -> Witness:
-        first, shares = self._first, self._shares
-        comparable = first.reading.left.mid * first.reading.right.mid > 0 or first.reading.sampled
-        height = relative_gap if comparable else absolute_gap
+    def smallest(self) -> Witness:
+        first, index = self._first, self._first.index
 
-        def severity(reading: Reading) -> Height:
-            return Height(reading.low) if reading.hides_constant else height(reading)
-
-        with suppress(Broken):  # an instance that raises does not undo a refutation
-            allowance = Allowance(self._budget, shares.worst_instances, shares.sharpening)
-            top = schedule.climb(self._start, aim_at(severity, first.index)).run(
-                schedule.optimizer(), allowance
-            )
-            return max(first, self._confirmed(top), key=lambda witness: severity(witness.reading))
-        return first
-
-    def smallest(self, worst: Witness) -> Witness:
         def violating(plan: Plan) -> Instance | None:
             trial = self._evaluator.trial(plan, fixed=self._start.instance.fixed)
-            return trial.instance if trial and self._violates(trial) else None
+            return trial.instance if trial and self._violates(trial, index) else None
 
-        with suppress(Broken):
+        with suppress(Broken):  # an instance that raises does not undo a refutation
             allowance = Allowance(self._budget, self._shares.smallest_instances, self._shares.sharpening)
-            plainest = shrink(self._start.instance, violating, allowance, self._budget.sampled)
-            if plainest.key == worst.trial.instance.key:
-                return worst
-            return self._confirmed(self._cache.get(plainest) or self._start)
-        return self._first
+            plainest = self._cache.get(
+                shrink(self._start.instance, violating, allowance, self._budget.sampled)
+            )
+            return (plainest and self._confirmed(plainest, index, first)) or first
+        return first
 
-    def _violates(self, trial: Trial) -> bool:
+    def worst(self, schedule: Schedule, smallest: Witness) -> Witness:
+        """By its ratio, or by its gap where no violation has one."""
+        with suppress(Broken):
+            schedule.finish_survey(
+                Allowance(self._budget, self._shares.worst_instances, self._shares.sharpening)
+            )
+        has_ratio = bool(self._cache.best(_least_overshoot, 1))
+        aim = aim_at(overshoot if has_ratio else absolute_gap)
+
+        def severity(reading: Reading) -> float:
+            return _least_overshoot(reading) if has_ratio else reading.gap if reading.violated else -math.inf
+
+        for start in peaks(self._cache, aim, _HILLS):
+            with suppress(Broken):
+                allowance = Allowance(self._budget, self._shares.worst_instances, self._shares.sharpening)
+                top = schedule.climb(start, aim).run(schedule.optimizer(), allowance)
+                self._evaluator.grow(top, math.inf, top.work + self._shares.sharpened_look)
+        worst = max(smallest, self._first, key=lambda witness: severity(witness.reading))
+        for rank, trial in enumerate(self._cache.best(severity, _CANDIDATES)):
+            index = trial.highest(severity)
+            reading, held = trial.readings[index], worst.reading.ratio
+            if rank and not (reading.ratio and held and reading.ratio.low > held.high):
+                continue
+            with suppress(Broken):
+                if witness := self._confirmed(trial, index, worst):
+                    worst = max(witness, worst, key=lambda w: aim(w.trial).value - aim(w.trial).error)
+        return self._measured(worst)
+
+    def _measured(self, witness: Witness) -> Witness:
+        """A confirmation stops as soon as the violation shows, which leaves its size rough."""
+        fresh, height = witness.trial.afresh(Purpose("report")), overshoot(witness.reading)
+        wanted = fresh.draws * max((height.error / _PRECISION) ** 2, 1)
+        n = max(min(wanted, self._shares.hopeless_report / fresh.cost), fresh.draws)
+        with suppress(Broken):
+            if fresh.sampled and self._evaluator.look(fresh, n) and fresh.readings[witness.index].violated:
+                return replace(witness, trial=fresh)
+        return witness
+
+    def _violates(self, trial: Trial, index: int) -> bool:
         self._evaluator.resolve(trial, 0.0, self._shares.sharpened_look)
-        return self._first.index < len(trial.readings) and trial.readings[self._first.index].violated
+        return index < len(trial.readings) and trial.readings[index].violated
 
-    def _confirmed(self, trial: Trial) -> Witness:
-        if trial.instance.key == self._first.trial.instance.key or not self._violates(trial):
-            return self._first
-        return self._confirmation.confirm(trial, self._first.index) or self._first
+    def _confirmed(self, trial: Trial, index: int, known: Witness) -> Witness | None:
+        if (trial.instance.key, index) == (known.trial.instance.key, known.index):
+            return known
+        self._confirmation.top_up(self._shares.sharpened_tests)
+        return self._confirmation.confirm(trial, index) if self._violates(trial, index) else None

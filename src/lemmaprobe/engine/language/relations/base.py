@@ -64,7 +64,8 @@ class Relation:
 
     def score(self, entries: Entries) -> tuple[Interval, Array]:
         """What the search raises, and its standard error. A lower end above 0 is a violation."""
-        scale = np.where(entries.scale > 0, entries.scale, TINY)
+        scale = np.maximum(entries.scale, entries.least_scale)
+        scale = np.where(scale > 0, scale, TINY)
         low, mid, high = (
             np.where(np.isinf(end), end, np.clip(end / scale, -_LARGEST_SHARE, _LARGEST_SHARE))
             for end in self.gap(entries.gap)

@@ -12,6 +12,7 @@ class PairedGap(NamedTuple):
     """The gap, estimated draw by draw."""
 
     gap: Interval
+    rigorous: Interval  # with finite-sample ends alone
     error: Array
     frame: Array | None  # the columns along which it was measured, for a relation between matrices
 
@@ -26,10 +27,11 @@ class Entries:
     still: Mask  # rests on draws that never varied
     vacuous: Mask  # no sample could break it
     sampled: bool
-    right_sampled: bool
+    right_uncertain: bool  # by more than the rounding that every float is granted
     declares_error: bool
     rigorous: bool  # the intervals have finite-sample ends alone
-    paired: PairedGap | None = None
+    least_scale: Array | float = 0.0  # below it, rounding errors are too small to matter
+    paired: PairedGap | None = None  # its `gap` is the one to use
 
     @property
     def rounding_alone(self) -> bool:

@@ -39,6 +39,13 @@ def in_frame(side: Interval, columns: Array, radius: Array) -> Interval:
     return Interval.around(rotate(side.mid, columns), np.where(unknown, np.inf, known))
 
 
+def range_in_frame(low: Array, high: Array, columns: Array) -> Interval:
+    """The range of each entry in the frame's coordinates, given that of each entry."""
+    closed = np.isfinite(low) & np.isfinite(high)
+    middle = np.where(closed, low / 2 + high / 2, 0.0)
+    return in_frame(Interval(low, middle, high), columns, np.where(closed, high / 2 - low / 2, np.inf))
+
+
 def diagonal(matrices: Array) -> Array:
     return np.diagonal(matrices, axis1=-2, axis2=-1)
 

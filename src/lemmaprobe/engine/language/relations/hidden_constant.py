@@ -28,7 +28,7 @@ class UpToConstant(Relation):
         The lower is above 0 where no constant can serve; the upper is infinite while the ratio has none.
         """
         left, right = entries.left, entries.right
-        no_room = (right.high <= 0) if entries.right_sampled else (right.mid <= 0)
+        no_room = (right.high <= 0) if entries.right_uncertain else (right.mid <= 0)
         ratio = divide(left, right)
         estimate = np.where(right.mid > 0, ratio.mid, np.where(left.mid > 0, np.inf, 0.0))
         # Under a negative right side a small enough constant serves, if the left side is negative too.

@@ -60,6 +60,7 @@ class Loewner(Relation):
         left, right, gap = (Interval(*(end / length for end in side)) for side in (left, right, gap))
         still, vacuous = (np.full(scale.shape, flags.all()) for flags in (entries.still, entries.vacuous))
         scale, error = scale / length, frames.diagonal(error) / length
+        entries = replace(entries, least_scale=np.max(entries.least_scale))
         return replace(
             entries, left=left, right=right, gap=gap, scale=scale, error=error, still=still, vacuous=vacuous
         )
