@@ -12,7 +12,7 @@ from lemmaprobe.lds import Simulation
 from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System, noises, systems
 
-from ._setting import Experiment, build, integers
+from ._setting import Experiment, assume_computable, build, integers
 
 PATHS = 12  # for each instance
 ACCURACY = 1e-6  # of a `LinearSystem`'s values, relative to their norm
@@ -34,7 +34,7 @@ def computed(values: np.ndarray | float) -> Quantity:
 
 
 def invertible(system: System, noise: Noise, d: int, oversampling: int, T: int) -> Experiment:
-    """The least m with mT ≥ oversampling · d. An instance whose Σ̂ is still singular is set aside."""
+    """The least m with mT ≥ oversampling · d."""
     return Experiment(build(system, d, noise), math.ceil(oversampling * d / T), T)
 
 
@@ -45,6 +45,13 @@ def replay(experiment: Experiment, variant: int) -> tuple[int, int, int, np.rand
 
 def simulate(experiment: Experiment, variant: int) -> Simulation:
     return experiment.lds.simulate(*replay(experiment, variant))
+
+
+def solved(experiment: Experiment, variant: int) -> Simulation:
+    """With Σ̂ ≻ 0 on every path, which discrete noise does not always give."""
+    run = simulate(experiment, variant)
+    assume_computable(lambda: run.error)
+    return run
 
 
 def with_remainder(run: Simulation) -> np.ndarray:

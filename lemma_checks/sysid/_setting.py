@@ -4,13 +4,16 @@ r"""What the claims on simulated systems share: the paper's two sizes, $\beta$, 
 A claim draws $m$ and $T$ as multiples of their least values, so that no limit leaves these hypotheses.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from lemmaprobe import Sample, regime
+from lemmaprobe.errors import ConditioningError
 from lemmaprobe.lds import Covariance, LinearSystem
 from lemmaprobe.noise import Gaussian, Noise
 from lemmaprobe.strategies import System, affordable_systems, log_uniform, noises, systems
@@ -40,6 +43,20 @@ def build(system: System, d: int, noise: Noise = Gaussian()) -> LinearSystem:  #
     return label(system.build(d, noise))
 
 
+def assume_computable(part: Callable[[], object]) -> None:
+    """A hypothesis of our own: float64 can give this part. docs/statements.md lists what that leaves out."""
+    try:
+        part()
+    except ConditioningError:
+        reject()
+
+
+def certified(lds: LinearSystem) -> LinearSystem:
+    """A stable system whose (M, ρ) can be found."""
+    assume_computable(lds.stability)
+    return lds
+
+
 @dataclass(frozen=True)
 class Experiment:
     """m trajectories of length T. `size` selects β and N; `many` and `stable` below also meet its bounds."""
@@ -52,7 +69,9 @@ class Experiment:
     @property
     def beta(self) -> float:
         """β = 1/m in "many", and J²/(mT) in "stable"."""
-        return 1 / self.m if self.size == "many" else self.lds.mixing(self.T) ** 2 / (self.m * self.T)
+        return (
+            1 / self.m if self.size == "many" else certified(self.lds).mixing(self.T) ** 2 / (self.m * self.T)
+        )
 
     @property
     def N(self) -> Covariance:

@@ -10,7 +10,7 @@ from lemmaprobe.linalg import operator_norm
 from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System
 
-from ._pathwise import INVERTIBLE, computed, invertible, simulate
+from ._pathwise import INVERTIBLE, computed, invertible, solved
 from ._setting import BUILD_COST
 
 SETTING: dict[str, Any] = {"given": INVERTIBLE, "source": "derived", "cost": BUILD_COST}
@@ -27,7 +27,7 @@ def self_normalized(
     r"""On every path with $\hat\Sigma \succ 0$: $\|\hat\Delta\| \le \|\hat Q \hat\Sigma^{-1/2}\| /
     \sqrt{\lambda_{\min}(\hat\Sigma)}$. Equality at $d = 1$.
     """
-    run = simulate(invertible(system, noise, d, oversampling, T), variant)
+    run = solved(invertible(system, noise, d, oversampling, T), variant)
     return split(run, run.min_eigenvalue())
 
 
@@ -37,4 +37,4 @@ def population(system: System, noise: Noise, d: int, oversampling: int, T: int, 
     mean $\Gamma_T$ in place of $\hat\Sigma$.
     """
     experiment = invertible(system, noise, d, oversampling, T)
-    return split(simulate(experiment, variant), experiment.lds.factored_gramian(T).min_eigenvalue)
+    return split(solved(experiment, variant), experiment.lds.factored_gramian(T).min_eigenvalue)

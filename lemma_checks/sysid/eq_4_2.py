@@ -3,14 +3,14 @@ r"""Equation 4.2: the error is a martingale term, which is linear in $\hat Q$, p
 from typing import Any
 
 import numpy as np
+from hypothesis import assume
 
 from lemmaprobe import Comparison, claim, equal, exact
-from lemmaprobe.errors import ConditioningError
 from lemmaprobe.linalg import frobenius_norm
 from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System
 
-from ._pathwise import ACCURACY, INVERTIBLE, PATHS, invertible, replay, simulate
+from ._pathwise import ACCURACY, INVERTIBLE, PATHS, invertible, replay, solved
 from ._setting import BUILD_COST, Experiment
 
 SETTING: dict[str, Any] = {"given": INVERTIBLE, "source": "derived", "cost": BUILD_COST}
@@ -24,14 +24,13 @@ def fitted_error(experiment: Experiment, variant: int) -> np.ndarray:
     Q, R = np.linalg.qr(before)
     error = np.linalg.solve(R, Q.mT @ after).mT - lds.A
     rounding = np.finfo(float).eps * np.linalg.cond(R) * (1 + frobenius_norm(lds.A))
-    if not np.all(10 * rounding <= ACCURACY * frobenius_norm(error)):
-        raise ConditioningError("the states are too ill-conditioned for a fit in float64")
+    assume(np.all(10 * rounding <= ACCURACY * frobenius_norm(error)))  # float64 can make the fit
     return error
 
 
 def decomposition(experiment: Experiment, variant: int, sign: int) -> Comparison:
     """Δ̂ = Q̂Γ_T⁻¹ + sign · R, entry by entry, with R written as Q̂Γ_T^{-1/2} (Σ̄⁻¹ − I) Γ_T^{-1/2}."""
-    run, gramian = simulate(experiment, variant), experiment.lds.factored_gramian(experiment.T)
+    run, gramian = solved(experiment, variant), experiment.lds.factored_gramian(experiment.T)
     size = frobenius_norm(run.error)[:, None, None]
     R = run.whitened_cross @ (np.linalg.inv(run.whitened_covariance) - np.eye(len(gramian.matrix)))
     total = run.leading_term + sign * R @ gramian.inverse_root

@@ -7,7 +7,7 @@ from lemmaprobe import Comparison, Quantity, claim, mean
 from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System, log_uniform
 
-from ._pathwise import INVERTIBLE, computed, invertible, simulate, with_remainder
+from ._pathwise import INVERTIBLE, computed, invertible, solved, with_remainder
 from ._schatten import ORDERS, squared
 from ._setting import BUILD_COST, MANY, STABLE, Experiment, integers, many, stable
 
@@ -25,7 +25,7 @@ def expected(experiment: Experiment, p: float) -> list[Quantity]:
 
 def realized(experiment: Experiment, variant: int, p: float) -> list[Quantity]:
     """The same without the expectations."""
-    run = simulate(experiment, variant)
+    run = solved(experiment, variant)
     paths = with_remainder(run)
     return [computed(squared(getattr(run, x)[paths], p)) for x in TERMS]
 

@@ -16,7 +16,7 @@ from lemmaprobe.noise import Noise
 from lemmaprobe.strategies import System
 
 from ._isometry import defect
-from ._pathwise import INVERTIBLE, computed, invertible, simulate, with_remainder
+from ._pathwise import INVERTIBLE, computed, invertible, solved, with_remainder
 from ._schatten import ORDERS, squared
 from ._setting import BUILD_COST, MANY, STABLE, Experiment, integers, many, stable
 
@@ -39,7 +39,7 @@ def cauchy_schwarz(experiment: Experiment, p: float) -> Comparison:
 
 def sides(experiment: Experiment, variant: int, p: float, k: int) -> tuple[Quantity, np.ndarray]:
     """Of the bound on a path."""
-    run, N = simulate(experiment, variant), experiment.lds.factored_gramian(k)
+    run, N = solved(experiment, variant), experiment.lds.factored_gramian(k)
     bound = factor(experiment, N, p) * run.isometry_defect**2 * run.z_statistic(N)
     paths = with_remainder(run)
     return computed(squared(run.remainder[paths], p)), bound[paths]

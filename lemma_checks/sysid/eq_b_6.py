@@ -9,7 +9,7 @@ from lemmaprobe.strategies import System, Vector, stable_systems
 
 from ._pathwise import computed
 from ._response import DIRECTIONS, impulse_response, squared_singular_values
-from ._setting import BUILD_COST, build, integers
+from ._setting import BUILD_COST, build, certified, integers
 
 SETTING: dict[str, Any] = {
     "given": DIRECTIONS | {"system": stable_systems(examples=True), "T": integers(1, 64)},
@@ -24,7 +24,7 @@ def young(system: System, v: Vector, d: int, T: int) -> list[Comparison]:
     $\|L_v\| \le \sum_{k<T} \|h_k\| \le J = M \sqrt{\varphi_T}/(1 - \rho)$. Both become tight for scalars as
     $T \to \infty$.
     """
-    lds = build(system, d)
+    lds = certified(build(system, d))
     J, h = lds.mixing(T), impulse_response(lds, v, T)
     total = computed(np.linalg.norm(h, axis=1).sum())
     return [computed(np.sqrt(squared_singular_values(h).max())) <= total, total <= J]
@@ -35,6 +35,6 @@ def squared_norm(system: System, v: Vector, d: int, T: int) -> Comparison:
     r"""Wrong: $\|L_v\|^2 \le J$ in place of $\|L_v\| \le J$. The first-power reading of Lemma 4.3 would need
     it.
     """
-    lds = build(system, d)
+    lds = certified(build(system, d))
     J, h = lds.mixing(T), impulse_response(lds, v, T)
     return computed(squared_singular_values(h).max()) <= J
