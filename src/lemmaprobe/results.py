@@ -99,7 +99,7 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
     message: str = ""  # why this verdict, and what would decide an open one
     statement: str = ""  # the docstring: text with LaTeX between dollars
     source: str | None = None
-    label: str | None = None
+    label: str | list[str] | None = None  # a list only if there are several
     uses: list[str] = []
     file: str = ""  # the claim's file, as `lemmaprobe run` takes it
     smallest: Case | None = None  # the witness of a refutation, measured
@@ -123,6 +123,14 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
     def as_expected(self) -> bool:
         return self.verdict == self.expected
 
+    @property
+    def labels(self) -> list[str]:
+        return as_labels(self.label)
+
+
+def as_labels(label: str | list[str] | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, label if isinstance(label, list) else [label])))
+
 
 class Finding(Struct, frozen=True):
     """A difference from the baseline or from the paper."""
@@ -133,6 +141,11 @@ class Finding(Struct, frozen=True):
     message: str
     accept: str = ""  # how to accept the change
     detail: str = ""  # preformatted, such as a diff
+
+
+# Kinds of finding that the reports tell apart.
+UNCLAIMED = "statements without a claim"
+NEW_CLAIM, NOTHING_PINNED = "new claim", "no pinned instance"
 
 
 class Blame(Struct, frozen=True):

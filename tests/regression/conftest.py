@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lemmaprobe.cli import app
+from lemmaprobe.regression.paper import read_paper
 from lemmaprobe.report import read_results
 
 IMPORTS = """\
@@ -48,3 +49,14 @@ def project(tmp_path, monkeypatch):
     (tmp_path / "project").mkdir()
     monkeypatch.chdir(tmp_path / "project")
     return Project()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(main, files=None):
+        for name, text in {"main.tex": main, **(files or {})}.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_paper(tmp_path / "main.tex")
+
+    return write_and_read

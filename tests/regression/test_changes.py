@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lemmaprobe.engine.language import intervals
 from lemmaprobe.regression.baseline import Comparison
-from lemmaprobe.regression.changes import compare_lists
-from lemmaprobe.regression.sides import Bounds, load, measured, store
+from lemmaprobe.regression.changes import compare_instances
+from lemmaprobe.regression.sides import load, measured, store
 from lemmaprobe.results import Interval, Sides
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -34,7 +35,7 @@ def stored(sides, joined=False):
 def changes(old, new, joined=False):
     old, new = ([sides] if isinstance(sides, Sides) else sides for sides in (old, new))
     pinned = msgspec.json.decode(stored(old, joined), type=list[Comparison])
-    return list(compare_lists(pinned, measured(new, joined)))
+    return compare_instances([(pinned, measured(new, joined))])[0]
 
 
 def kinds(old, new, joined=False):
@@ -73,6 +74,12 @@ LOOSER, TIGHTER, WEAKER = ("looser bound", True), ("tighter bound", False), ("we
         (pair(1, 2), pair(1, 2, "lesssim"), {WEAKER}),
         (pair(2, 2), pair(2, 2, "equal"), {("stronger claim", False)}),
         (pair([1, 1], [2, 2]), pair([1], [2]), {WEAKER}),
+        (pair([1, 1], [2, 3]), pair([1, 1, 1], [2, 3, 4]), {("stronger claim", False)}),
+        (pair([1, 1], [2, 3]), pair([1, 1, 1], [4, 6, 8]), {("not compared", True)}),
+        (pair(2, 3), pair(4, 9), {("rewritten", False)}),
+        (pair(2, 3), pair(4, 9.2), {LOOSER, TIGHTER}),
+        (pair(1, 3), pair(1, 9), {LOOSER}),
+        (pair(2, 3, "lesssim"), pair(4, 9, "lesssim"), {("rewritten", False)}),
         (pair([1, 1.5], 2), pair([1, 1.5], 2.04), {LOOSER}),
         (pair(0, MATRIX, "psd_leq"), pair(0, 1.02 * MATRIX, "psd_leq"), {LOOSER}),
         (pair(0, MATRIX, "psd_leq"), pair(0, 0.98 * MATRIX, "psd_leq"), {TIGHTER}),
@@ -124,6 +131,6 @@ def test_a_long_list_is_stored_as_an_array():
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=3, max_size=3))
 def test_a_stored_interval_holds_the_measured_one(ends):
     low, estimate, high = sorted(ends)
-    kept = load(store(Bounds(low, estimate, high)))
+    kept = load(store(intervals.Interval(low, estimate, high)))
     assert kept.low <= low + 2e-8 * abs(low)
     assert kept.high >= high - 2e-8 * abs(high)

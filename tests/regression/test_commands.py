@@ -83,6 +83,19 @@ def test_diff_takes_results_and_baselines_in_any_mix(project):
             assert "square: tighter bound (a note)" in project(f"diff {new} {old}")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [("(1, 9)", "(1, 8)", "n no longer takes 9"), ("return", "assume(n != 4); return", "exclude 1 of")],
+)
+def test_diff_shows_a_smaller_domain(project, old, new, told):
+    project.write("a.py", SQUARE)
+    project("pin")
+    shutil.copy(project.baseline, "old.json")
+    project.edit("a.py", old, new)
+    project("pin")
+    assert told in project("diff old.json reports/baseline.json")
+
+
 def test_diff_tells_a_vanished_claim_from_one_that_was_not_run(project):
     project.write("a.py", SQUARE + CUBE.replace('"cube"', '"*cube*<b>"'))
     project("pin")

@@ -15,15 +15,8 @@ def lemma(body=BODY, label="lem:a", name="lemma"):
     return f"\\begin{{{name}}}\\label{{{label}}}\n{body}\n\\end{{{name}}}\n"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def write_and_read(main, files=None):
-        for name, text in {"main.tex": main, **(files or {})}.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
-            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_paper(tmp_path / "main.tex")
-
-    return write_and_read
+def text(paper, label="lem:a"):
+    return "\n".join(paper.tie(label).text.lines) if paper.has(label) else None
 
 
 def labels(paper):
@@ -32,8 +25,8 @@ def labels(paper):
 
 def test_a_statement_keeps_its_escaped_percent_sign(read):
     paper = pickle.loads(pickle.dumps(read(lemma())))
-    assert paper.text("lem:a") == BODY
-    assert paper.text("lem:b") is None
+    assert text(paper) == BODY
+    assert text(paper, "lem:b") is None
 
 
 SPACES = st.sampled_from([" ", "\n", "\r\n", "\t ", "\n\n", "% {$\n", " % \\end{lemma}\n  ", "\n%% 3\n"])
@@ -45,19 +38,19 @@ def test_comments_and_wrapping_change_nothing_but_a_digit_does(tmp_path_factory,
     path = tmp_path_factory.mktemp("paper") / "main.tex"
     body = "".join(word + space for word, space in zip(BODY.split(), spaces, strict=False))
     path.write_bytes(lemma(body).encode())
-    assert same_words(read_paper(path).text("lem:a"), BODY)
+    assert same_words(text(read_paper(path)), BODY)
     path.write_bytes(lemma(body.replace("2", "3")).encode())
-    assert not same_words(read_paper(path).text("lem:a"), BODY)
+    assert not same_words(text(read_paper(path)), BODY)
 
 
 def test_a_line_break_before_a_percent_sign_starts_a_comment(read):
-    assert read(lemma("a \\\\% gone\nb")).text("lem:a") == r"a \\ b"
+    assert text(read(lemma("a \\\\% gone\nb"))) == r"a \\ b"
 
 
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_a_byte_order_mark_and_other_line_endings(read, ending):
-    text = "\ufeff% a comment\n" + lemma(f"% another\n{BODY}")
-    assert read(text.replace("\n", ending)).text("lem:a") == BODY
+    source = "\ufeff% a comment\n" + lemma(f"% another\n{BODY}")
+    assert text(read(source.replace("\n", ending))) == BODY
 
 
 @pytest.mark.parametrize(
@@ -83,7 +76,7 @@ def test_what_is_not_typeset_as_a_statement_is_passed(read, hidden):
 
 def test_the_else_branch_of_iffalse_is_read(read):
     paper = read(f"\\iffalse {lemma('old')} \\else {lemma('new')} \\fi")
-    assert paper.text("lem:a") == "new"
+    assert text(paper) == "new"
 
 
 def test_nothing_is_read_after_the_end(read):
@@ -118,7 +111,7 @@ def test_a_subfile_does_not_end_the_paper(read):
 
 def test_an_input_inside_a_statement_is_part_of_it_each_time(read):
     paper = read(lemma(r"\input{a}") + lemma(r"\input{a}", "b"), {"a.tex": BODY})
-    assert paper.text("lem:a") == paper.text("b") == BODY
+    assert text(paper) == text(paper, "b") == BODY
 
 
 @pytest.mark.parametrize(
@@ -128,6 +121,7 @@ def test_an_input_inside_a_statement_is_part_of_it_each_time(read):
         r"\newtheorem*{satz}{Satz}",
         r"\declaretheorem[name=Satz]{satz}",
         r"\newenvironment{satz}{\begin{theorem}}{\end{theorem}}",
+        r"\NewDocumentEnvironment{satz}{}{\begin{theorem}}{\end{theorem}}",
         r"\usepackage[final]{amsmath, journal}",
     ],
 )
@@ -144,18 +138,10 @@ def test_an_equation_stands_for_itself_or_for_the_theorem_around_it(read):
         + lemma(inner)
         + r"\begin{proof} So \be y \le 2 \label{eq:out} \ee \[ z \le 3 \tag{*}\label{eq:star} \] \end{proof}"
     )
-    assert paper.text("eq:in") == paper.text("lem:a")
-    assert paper.text("eq:out") == r"y \le 2"
-    assert paper.text("eq:star") == r"z \le 3 \tag{*}"
-    assert paper.text("sec:a") is None
-
-
-def test_a_constant_in_a_macro_is_part_of_the_statement(read):
-    def text(constant, unused):
-        macros = rf"\def\K{{{constant}}} \newcommand\bound[1]{{\K #1}} \newcommand{{\other}}{{{unused}}}"
-        return read(macros + lemma(r"$x \le \bound{y}$")).text("lem:a")
-
-    assert text(2, "a") == text(2, "b") != text(3, "a")
+    assert text(paper, "eq:in") == text(paper)
+    assert text(paper, "eq:out") == r"y \le 2"
+    assert text(paper, "eq:star") == r"z \le 3 \tag{*}"
+    assert text(paper, "sec:a") is None
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lemmaprobe.loading.loader import select
 from lemmaprobe.regression import Reference
-from lemmaprobe.regression.probes import replay_probes
+from lemmaprobe.regression.comparing import pinned_findings
 from lemmaprobe.report import read_results
 from lemmaprobe.settings import Settings
 
@@ -54,16 +54,18 @@ MATRIX = """
         (NORM, "integers(1, 16)", "integers(1, 8)", "excluded instance", True),
         (NORM, "integers(1, 16)", "integers(3, 16)", "excluded instance", True),
         (NORM, "length =", "assume(d < 12); length =", "excluded instance", True),
-        (NORM, "integers(1, 16)", "integers(1, 16).map(lambda d: d + 1)", "changed strategy", False),
+        (NORM, "integers(1, 16)", "integers(1, 16).map(lambda d: d + 1)", "excluded instance", True),
         (NORM, "mean length", "expected length", "reworded", False),
         (NORM, "# Jensen", "# by concavity", None, False),
         (NORM, "integers(1, 16)", "integers(1, 24)", None, False),
         (NORM, "rng.standard_normal((n, d))", "rng.standard_normal((d, n)).T", None, False),
+        (NORM, "length <= 1.1 * np.sqrt(d)", "length**2 <= 1.21 * d", "rewritten", False),
         (SUMS, ", total >= 1]", "]", "weaker claim", True),
         (SUMS, "total >= 1", "total >= 0.98", "looser bound", True),
         (SUMS, "range(1, n + 1)", "range(n, 0, -1)", None, False),
         (SPREAD, "<= (a", "<= 1.02 * (a", "looser bound", True),
         (ROOTS, "np.sqrt(n)", "0.98 * np.sqrt(n)", "moved constant", True),
+        (ROOTS, "16, 64, 256", "16, 256", "excluded instance", True),
         (MATRIX, "1.5 * np.eye(d)", "3 * np.eye(d)", "looser bound", True),
         (MATRIX, "rng.standard_normal((n, d))", "rng.standard_normal((d, n)).T", None, False),
     ],
@@ -80,6 +82,28 @@ def test_an_edit(project, code, old, new, kind, fails):
         assert project.findings() == {}
 
 
+def test_a_renamed_parameter_is_followed_and_a_lost_one_fails(project):
+    project.write("a.py", SPREAD)
+    project("pin")
+    project.write("a.py", SPREAD.replace('"b"', '"c"').replace(" b)", " c)"))
+    assert project.findings()["other parameters"].message == "It was compared with b as c."
+    project.edit("a.py", "<= (a", "<= 2 * (a")
+    assert project.findings(exits=1)["looser bound"].fails
+    project.write("a.py", SPREAD.replace(', "b": st.integers(1, 50)', "").replace("(a, b)", "(a, b=1)"))
+    project(project.findings(exits=1)["not compared"].accept)
+    assert project.findings() == {}
+
+
+def test_nothing_regressed_is_said_only_of_what_was_compared(project):
+    project.write("a.py", SUMS)
+    project("pin")
+    assert "nothing regressed" in project("run")
+    project.write("b.py", SPREAD)
+    output = project("run")
+    assert "1 pinned claim did not regress; 1 claim not compared" in output
+    assert "regress" not in project("run spread")
+
+
 def test_other_draws_raise_no_alarm(project):
     project.write("a.py", NORM + MATRIX + SUMS + ROOTS)
     project("pin")
@@ -88,7 +112,7 @@ def test_other_draws_raise_no_alarm(project):
         for seed in range(1, 4):
             entry = replace(reference.pinned(loaded.claim.id), settings=Settings(seed=seed))
             assert entry.probes
-            assert list(replay_probes(loaded.claim, entry, 1e-6)) == []
+            assert list(pinned_findings(loaded.claim, entry, 1e-6)) == []
 
 
 def test_a_broken_bound_changes_the_verdict_and_cannot_be_pinned(project):
@@ -194,6 +218,32 @@ def test_a_statement_that_changed_in_the_paper(project):
     assert changed.detail == "- The sum is at most $2 - 1/n$.\n+ The sum is at most $3 - 1/n$."
     project(changed.accept.partition("then ")[2])
     project(run)
+
+
+def test_a_claim_may_have_several_labels(project):
+    project.write("a.py", SUMS.replace('"lem:sums"', '["lem:sums", "thm:main"]'))
+    paper, run = Path("main.tex"), "run --paper main.tex"
+    paper.write_text(PAPER)
+    project("pin --paper main.tex")
+    assert read_results("reports/latest/results.json").claims[0].label == ["lem:sums", "thm:main"]
+
+    project.edit("a.py", "thm:main", "thm:limit")
+    paper.write_text(PAPER.replace("thm:main", "thm:limit"))
+    assert project.findings(run) == {}
+    paper.write_text(PAPER.replace("thm:main", "thm:limit").replace("converges", "diverges"))
+    assert "thm:limit" in project.findings(run, exits=1)["changed statement"].message
+    project.edit("a.py", ', "thm:limit"', "")
+    project(project.findings(run, exits=1)["untied statement"].accept.partition("then ")[2])
+    project(run)
+
+
+def test_unclaimed_statements_are_counted_in_the_terminal_and_listed_in_the_report(project):
+    project.write("a.py", SUMS)
+    Path("main.tex").write_text(PAPER)
+    output = project("run --paper main.tex")
+    assert "names 1 statement" in output
+    assert "thm:main" not in output
+    assert "thm:main" in Path("reports/latest/index.html").read_text(encoding="utf-8")
 
 
 def test_a_label_that_the_paper_lacks(project):

@@ -13,15 +13,18 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.results import Evidence, Instance, Interval, Relation, Verdict
 from lemmaprobe.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
+SLACK_SUMS = 8  # in a survey, so that a rise and a fall seldom cancel
+# How many levels of a claim's field have an item on each line. Other fields take one line.
+_LEVELS = {"paper": 3, "domain": 1, "given": 1, "probes": 1}
 
 # One number if it is known up to rounding, otherwise low, estimate and high (null for no limit).
 Side = float | tuple[float | None, float | None, float | None]
 Index = Annotated[int, Meta(ge=0)]
 
 
-class Span(Struct, frozen=True, array_like=True):
+class Block(Struct, frozen=True, array_like=True):
     """The mean of each side over the entries from `start` up to `stop`, in C order."""
 
     start: Index
@@ -33,11 +36,11 @@ class Span(Struct, frozen=True, array_like=True):
 class Comparison(Struct, frozen=True, array_like=True):
     relation: Relation
     size: Index
-    spans: list[Span]
+    blocks: list[Block]
 
     def __post_init__(self) -> None:
-        if not all(span.start < span.stop <= self.size for span in self.spans):
-            raise ValueError("a span lies outside its comparison")
+        if not all(block.start < block.stop <= self.size for block in self.blocks):
+            raise ValueError("a block lies outside its comparison")
 
 
 class Probe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -49,6 +52,43 @@ class Probe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     violated: bool = False
 
 
+class PaperText(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What stands under a label."""
+
+    lines: list[str]  # the statement, all that it cites, and the definitions that were not expanded
+    title: str = ""
+    every_branch: list[str] = []  # the lines with no switch obeyed, if that makes a difference
+    settings: str = ""  # a digest of the preamble, if the reader had doubts
+
+
+class Range(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a parameter, or a part of one, ranges over."""
+
+    ends: tuple[int | float, int | float] | None = None
+    values: list[Any] = []  # all of them or, between `ends`, some of a grid
+    parts: dict[str, "Range"] = {}  # of a list or an object, by path
+    digest: str = ""  # of its first values
+
+    def __post_init__(self) -> None:
+        if self.ends and self.ends[0] > self.ends[1]:
+            raise ValueError("the ends of a range are in the wrong order")
+
+
+class Survey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    size: Annotated[int, Meta(ge=2, le=10_000)]
+    kinds: list[str]  # of the comparisons that were returned
+    slack: Annotated[list[float], Meta(min_length=SLACK_SUMS, max_length=SLACK_SUMS)] | None = None
+    rejected: Annotated[str, Meta(pattern="^[0-9a-f]*$")] = ""  # a bit for each instance
+
+
+class Domain(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    given: dict[str, Range] = {}
+    examples: list[dict[str, Any]] = []
+    rungs: list[dict[str, Any]] = []
+    constant_depends_on: list[str] = []
+    survey: Survey | None = None
+
+
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     file: str
     statement: str
@@ -58,8 +98,10 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     ratio: Interval | None = None
     constant: float | None = None
     witness_draws: Index = 0
-    label: str | None = None
-    paper_text: str | None = None
+    label: str | list[str] | None = None
+    paper: dict[str, PaperText] = {}  # by label
+    paper_text: str | None = None  # what format 1 had instead; kept until the paper is pinned again
+    domain: Domain | None = None  # format 1 had none, and a false statement needs none
     probes: list[Probe]  # the witness first, if there is one
 
 
@@ -113,14 +155,21 @@ def read_baseline(path: Path) -> Baseline:
 
 
 def baseline_text(baseline: Baseline) -> str:
-    """Claims in order of id, with a line for each field and for each probe."""
-    claims = []
-    for id, entry in sorted(baseline.claims.items()):
-        fields = msgspec.to_builtins(entry)
-        probes = ",".join(f"\n    {_json(probe)}" for probe in fields.pop("probes"))
-        lines = "".join(f"   {_json(name)}: {_json(value)},\n" for name, value in fields.items())
-        claims.append(f'\n  {_json(id)}: {{\n{lines}   "probes": [{probes}\n   ]\n  }}')
-    return f'{{\n "format": {baseline.format},\n "claims": {{{",".join(claims)}\n }}\n}}\n'
+    """Claims in order of id, with a line for each field, parameter, probe and passage of the paper."""
+    document = msgspec.to_builtins(Baseline(baseline.format, dict(sorted(baseline.claims.items()))))
+    return _lines(document, 3, "") + "\n"
+
+
+def _lines(value: Any, levels: int, indent: str, has_fields: bool = True) -> str:
+    if not (levels and value and isinstance(value, dict | list)):
+        return _json(value)
+    inner, items = indent + " ", []
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        deeper = levels - 1 or (_LEVELS.get(str(key), 0) if has_fields else 0)
+        text = _lines(item, deeper, inner, has_fields=levels > 1 or key == "domain")
+        items.append(f"\n{inner}{_json(key)}: {text}" if isinstance(value, dict) else f"\n{inner}{text}")
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return f"{opening}{','.join(items)}\n{indent}{closing}"
 
 
 def _json(value: object) -> str:

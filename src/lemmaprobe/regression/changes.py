@@ -1,16 +1,22 @@
-"""What changed between a pinned comparison and the same one today, at one instance."""
+"""What changed between a pinned comparison and the same one today."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from lemmaprobe.regression.baseline import Comparison, Span
-from lemmaprobe.regression.sides import Bounds, Measured, load
+import numpy as np
+
+from lemmaprobe.engine.language.intervals import Interval
+from lemmaprobe.regression.baseline import Block, Comparison
+from lemmaprobe.regression.rewrites import Rewrite, rewrites_of
+from lemmaprobe.regression.sides import Measured, load, mean_of
 
 ROUNDING = 1e-7  # of the larger side: another machine's linear algebra may differ by this much
 ARRAY_ROUNDING = 1e-12  # of an array's largest entry, which a small entry may have cancelled against
 RESIDUAL = 1e-9  # a left side this small and far under its bound is taken for rounding error alone
-SAME_REWRITE = 1e-4  # the stored estimates have six digits
+EXCLUDED, NOT_COMPARED = "excluded instance", "not compared"
 STRENGTH = {"lesssim": 0, "holds": 1, "<=": 1, ">=": 1, "psd_leq": 1, "equal": 2}
 
 
@@ -23,9 +29,9 @@ class Change(NamedTuple):
 
 class Move(NamedTuple):
     side: str
-    span: Span
-    old: Bounds
-    new: Bounds
+    block: Block
+    old: Interval
+    new: Interval
 
     @property
     def rose(self) -> bool:
@@ -37,86 +43,127 @@ class Move(NamedTuple):
 
     @property
     def size(self) -> float:
-        old, new = self.old.estimate, self.new.estimate
+        old, new = self.old.mid, self.new.mid
         size = abs(new - old) / abs(old) if old else math.inf
         return math.inf if math.isnan(size) else size
 
 
-def compare_lists(pinned: list[Comparison], current: Sequence[Measured | Comparison]) -> Iterator[Change]:
+Current = Measured | Comparison
+
+
+def compare_instances(instances: Sequence[tuple[list[Comparison], Sequence[Current]]]) -> list[list[Change]]:
+    """The changes at each instance. A rewrite must fit all the instances, or it might fit by chance."""
+    pairings = [_pairing(pinned, current) for pinned, current in instances]
+    edited = defaultdict(list)
+    for (pinned, current), pairing in zip(instances, pairings, strict=True):
+        for i, j in pairing.items():
+            if j is not None and _moves(pinned[i], current[j]):
+                edited[i].append((pinned[i], current[j]))
+    rewritten = {i for i, pairs in edited.items() if _is_rewrite(pairs)}
+    return [
+        list(_list_changes(pinned, current, pairing, rewritten))
+        for (pinned, current), pairing in zip(instances, pairings, strict=True)
+    ]
+
+
+def _pairing(pinned: list[Comparison], current: Sequence[Current]) -> dict[int, int | None]:
     """Unchanged comparisons are paired first, so that reordering a list or adding to it is no change."""
-    old, new = dict(enumerate(pinned)), dict(enumerate(current))
-    pairs = sorted(((i, j) for i in old for j in new), key=lambda pair: abs(pair[0] - pair[1]))
-    for i, j in pairs:
-        if i in old and j in new and not compare(old[i], _spans_like(old[i], new[j])):
-            del old[i], new[j]
-    for i, j in sorted(pairs, key=lambda pair: pinned[pair[0]].relation != current[pair[1]].relation):
-        if i in old and j in new:
+    tests: list[Callable[[Comparison, Current], bool]] = [
+        lambda old, new: not _compare(old, new),
+        lambda old, new: old.relation == new.relation,
+        lambda old, new: True,
+    ]
+    pairs = sorted(product(range(len(pinned)), range(len(current))), key=lambda pair: abs(pair[0] - pair[1]))
+    pairing: dict[int, int | None] = dict.fromkeys(range(len(pinned)))
+    for test, (i, j) in product(tests, pairs):
+        if pairing[i] is None and j not in pairing.values() and test(pinned[i], current[j]):
+            pairing[i] = j
+    return pairing
+
+
+def _list_changes(
+    pinned: list[Comparison], current: Sequence[Current], pairing: dict[int, int | None], rewritten: set[int]
+) -> Iterator[Change]:
+    for i, j in pairing.items():
+        if j is None:
+            yield Change("weaker claim", True, f"comparison {i + 1} of the pinned {len(pinned)} is gone")
+        else:
             name = f"in comparison {j + 1}, " if len(current) > 1 else ""
-            for change in compare(old.pop(i), _spans_like(pinned[i], new.pop(j))):
+            for change in _compare(pinned[i], current[j], i in rewritten):
                 yield change._replace(what=name + change.what)
-    for i in old:
-        yield Change("weaker claim", True, f"comparison {i + 1} of the pinned {len(pinned)} is gone")
-    for j in new:
+    for j in set(range(len(current))).difference(pairing.values()):
         yield Change("stronger claim", False, f"comparison {j + 1} is new")
 
 
-def _spans_like(pinned: Comparison, current: Measured | Comparison) -> Comparison:
-    if isinstance(current, Comparison):
-        return current
-    size = len(current.left)
-    spans = [current.span(span.start, span.stop) for span in pinned.spans if size == pinned.size]
-    return Comparison(current.relation, size, spans)
-
-
-def compare(old: Comparison, new: Comparison) -> list[Change]:
-    """Only the spans that both have are compared."""
+def _compare(old: Comparison, new: Current, rewritten: bool = False) -> list[Change]:
     changes = []
     if old.relation != new.relation:
         weaker = STRENGTH[new.relation] <= STRENGTH[old.relation]
         what = f"`{old.relation}` became `{new.relation}`"
         changes.append(Change("weaker claim" if weaker else "stronger claim", weaker, what))
-    if old.size != new.size:
-        weaker = new.size < old.size
-        what = f"the number of entries went from {old.size} to {new.size}, so they were not compared"
-        return [*changes, Change("weaker claim" if weaker else "more entries", weaker, what)]
-    current = {(span.start, span.stop): span for span in new.spans}
-    pairs = [(span, current[place]) for span in old.spans if (place := (span.start, span.stop)) in current]
-    largest = max((_magnitude(span) for span in old.spans), default=0.0)
+    what = f"the number of entries went from {old.size} to {new.size}"
+    if new.size == old.size:
+        return changes + [_judge(move, old, rewritten) for move in _moves(old, new)]
+    if new.size < old.size:
+        return [*changes, Change("weaker claim", True, what)]
+    if isinstance(new, Measured) and any(not _moves(old, end) for end in new.ends(old.size)):
+        return [*changes, Change("stronger claim", False, what)]
+    return [*changes, Change(NOT_COMPARED, True, f"{what}, and the pinned ones are at neither end")]
+
+
+def _sides(old: Comparison, new: Current) -> Iterator[tuple[Block, float, list[Interval]]]:
+    """Each pinned block that `new` has too, with its rounding error and its two sides today."""
+    largest = max((_magnitude(block) for block in old.blocks), default=0.0)
     floor = largest * (ARRAY_ROUNDING if old.relation in ("<=", "lesssim") else ROUNDING)
-    for before, after in pairs:
-        moves = list(_moves(before, after, ROUNDING * _magnitude(before) + floor))
-        rewritten = bool(moves) and _is_rewrite(before, after, may_shift=old.relation != "lesssim")
-        changes += [_judge(move, old, rewritten) for move in moves]
-    return changes
+    for block in old.blocks if old.size == new.size else []:
+        place, tolerance = slice(block.start, block.stop), ROUNDING * _magnitude(block) + floor
+        if isinstance(new, Measured):
+            yield block, tolerance, [mean_of(new.left[place]), mean_of(new.right[place])]
+        else:
+            same = (other for other in new.blocks if slice(other.start, other.stop) == place)
+            yield from ((block, tolerance, [load(other.left), load(other.right)]) for other in same)
 
 
-def _magnitude(span: Span) -> float:
-    estimates = (load(span.left).estimate, load(span.right).estimate)
+def _magnitude(block: Block) -> float:
+    estimates = (load(block.left).mid, load(block.right).mid)
     return max((abs(value) for value in estimates if math.isfinite(value)), default=0.0)
 
 
-def _moves(before: Span, after: Span, tolerance: float) -> Iterator[Move]:
-    for side in ("left", "right"):
-        old, new = load(getattr(before, side)), load(getattr(after, side))
-        residual = min(RESIDUAL, load(before.right).low / 20)
-        if side == "left" and abs(old.estimate) < residual > abs(new.estimate):
-            continue
-        if new.low > old.high + tolerance or new.high < old.low - tolerance:
-            yield Move(side, before, old, new)
+def _moves(pinned: Comparison, current: Current) -> list[Move]:
+    moves = []
+    for block, tolerance, sides in _sides(pinned, current):
+        residual = min(RESIDUAL, load(block.right).low / 20)
+        for side, old, new in zip(
+            ("left", "right"), map(load, (block.left, block.right)), sides, strict=True
+        ):
+            is_residual = side == "left" and abs(old.mid) < residual > abs(new.mid)
+            if not is_residual and (new.low > old.high + tolerance or new.high < old.low - tolerance):
+                moves.append(Move(side, block, old, new))
+    return moves
 
 
-def _is_rewrite(before: Span, after: Span, may_shift: bool) -> bool:
-    """Whether both sides got the same positive factor or the same added term."""
-    left, right, new_left, new_right = (
-        load(side).estimate for side in (before.left, before.right, after.left, after.right)
-    )
-    if may_shift and math.isclose(new_left - left, new_right - right, rel_tol=SAME_REWRITE):
-        return True
-    if left == 0 or right == 0:
-        return False
-    left_factor, right_factor = new_left / left, new_right / right
-    # The factors are compared by their distance from 1, or a small edit of one side would pass.
-    return left_factor > 0 and math.isclose(left_factor - 1, right_factor - 1, rel_tol=10 * SAME_REWRITE)
+def _is_rewrite(pairs: list[tuple[Comparison, Current]]) -> bool:
+    """An edit of one side can fit a rewrite where the other is 0 or 1, so both must be seen to move."""
+    both_moved = any(len({move.side for move in _moves(old, new)}) == 2 for old, new in pairs)
+    with np.errstate(all="ignore"):
+        rewrites = rewrites_of(pairs[0][0].relation) if both_moved else ()
+        return any(all(_fits(rewrite, old, new) for old, new in pairs) for rewrite in rewrites)
+
+
+def _fits(rewrite: Rewrite, pinned: Comparison, current: Current) -> bool:
+    is_measured = isinstance(current, Measured)
+    if isinstance(current, Measured):
+        current = current.mapped(rewrite.new)  # before its entries are averaged
+    for block, tolerance, sides in _sides(pinned, current):
+        old = [rewrite.old(_widened(load(side), tolerance)) for side in (block.left, block.right)]
+        new = sides if is_measured else [rewrite.new(_widened(s, ROUNDING * abs(s.mid))) for s in sides]
+        if any(math.isnan(side.high) for side in old + new) or not rewrite.fits(zip(old, new, strict=True)):
+            return False
+    return True
+
+
+def _widened(side: Interval, error: float) -> Interval:
+    return Interval(side.low - error, side.mid, side.high + error)
 
 
 def _judge(move: Move, comparison: Comparison, rewritten: bool) -> Change:
@@ -131,7 +178,7 @@ def _judge(move: Move, comparison: Comparison, rewritten: bool) -> Change:
 
 
 def _describe(move: Move, comparison: Comparison) -> str:
-    start, stop, single = move.span.start, move.span.stop, move.span.stop == move.span.start + 1
+    start, stop, single = move.block.start, move.block.stop, move.block.stop == move.block.start + 1
     if comparison.relation == "psd_leq":
         entries = " along one direction" if single else ", averaged over directions,"
     else:
@@ -144,8 +191,8 @@ def _describe(move: Move, comparison: Comparison) -> str:
     )
 
 
-def _show(side: Bounds, digits: int) -> str:
-    if math.isnan(side.estimate):
+def _show(side: Interval, digits: int) -> str:
+    if not math.isfinite(side.mid):
         return "infinity" if side.low > 0 else "-infinity"
-    estimate, low, high = (f"{value:.{digits}g}" for value in (side.estimate, side.low, side.high))
+    estimate, low, high = (f"{value:.{digits}g}" for value in (side.mid, side.low, side.high))
     return estimate if low == high else f"{estimate} [{low}, {high}]"

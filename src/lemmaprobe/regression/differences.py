@@ -3,22 +3,27 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from lemmaprobe.engine.instances.keys import same_values
 from lemmaprobe.formatting import format_ratio
-from lemmaprobe.regression.baseline import Baseline, Comparison, Entry, Probe, Span, read_baseline, read_json
-from lemmaprobe.regression.changes import Change, compare, compare_lists
+from lemmaprobe.regression.baseline import Baseline, Block, Comparison, Entry, Probe, read_baseline, read_json
+from lemmaprobe.regression.changes import NOT_COMPARED, Change, compare_instances
+from lemmaprobe.regression.domain import domain_differences
 from lemmaprobe.regression.findings import (
     docstring_findings,
     instance_findings,
-    paper_change,
+    plain_findings,
     verdict_findings,
 )
-from lemmaprobe.regression.sides import bounds, store
+from lemmaprobe.regression.paper import paired, text_change
+from lemmaprobe.regression.sides import as_interval, store
+from lemmaprobe.regression.wording import difference
 from lemmaprobe.report import read_results
-from lemmaprobe.results import Case, ClaimResult, Finding, Instance, Interval, Results
+from lemmaprobe.results import NEW_CLAIM, Case, ClaimResult, Finding, Instance, Interval, Results
 
 Reading = tuple[Instance, object, Comparison]  # one scalar comparison, and its place in what was returned
 
@@ -54,7 +59,7 @@ def differences(old: Snapshot, new: Snapshot) -> list[Finding]:
         if id in unfinished:
             findings.append(Finding(id, "unfinished", True, "The run stopped before it had a verdict."))
         elif id not in old.entries:
-            findings.append(Finding(id, "new claim", False, f"Its verdict is {new.entries[id].verdict}."))
+            findings.append(Finding(id, NEW_CLAIM, False, f"Its verdict is {new.entries[id].verdict}."))
         elif id in new.entries:
             findings += _claim_differences(id, old, new)
         elif new.results is None:
@@ -84,13 +89,15 @@ def _claim_differences(id: str, old: Snapshot, new: Snapshot) -> list[Finding]:
     findings = verdict_findings(id, before.verdict, after.verdict, before.settings, after.settings)
     if old.results is None and new.results is None:
         changes = list(_probe_changes(before.probes, after.probes))
+        if before.domain and after.domain:
+            findings += plain_findings(id, domain_differences(before.domain, after.domain))
     else:
         changes = [
             (instance, change)
             for instance, place, then in _readings(id, old)
             for other, other_place, now in _readings(id, new)
             if (instance.values, place) == (other.values, other_place)
-            for change in compare(then, now)
+            for change in compare_instances([([then], [now])])[0]
         ]
     findings += instance_findings(id, changes)
     if not findings and before.ratio and after.ratio and _are_apart(before.ratio, after.ratio):
@@ -98,40 +105,49 @@ def _claim_differences(id: str, old: Snapshot, new: Snapshot) -> list[Finding]:
         message = f"The worst ratio went from {ratios}. Another search alone can do that."
         findings.append(Finding(id, "other worst ratio", False, message))
     findings += docstring_findings(id, before.statement, after.statement)
-    if before.paper_text is not None and after.paper_text is not None:
-        findings += paper_change(
-            id, before.paper_text, after.paper_text, f"The text of {after.label} changed."
-        )
-    return findings
+    return findings + list(_paper_differences(id, before, after))
+
+
+def _paper_differences(id: str, before: Entry, after: Entry) -> Iterator[Finding]:
+    if before.paper_text and after.paper_text and (detail := difference(before.paper_text, after.paper_text)):
+        yield Finding(id, "changed statement", True, f"The text of {after.label} changed.", detail=detail)
+    for label, old in paired(before.paper, after.paper).items():
+        if label in after.paper and (change := text_change(old, after.paper[label])):
+            yield Finding(id, change.kind, True, f"{change.what.format(label)}.", detail=change.detail)
 
 
 def _probe_changes(old: list[Probe], new: list[Probe]) -> Iterator[tuple[Instance, Change]]:
-    for before in old:
-        for after in new:
-            if (before.instance.values, before.joined) == (after.instance.values, after.joined):
-                for change in compare_lists(before.comparisons, after.comparisons):
-                    yield before.instance, change
+    shared = [
+        (before, after)
+        for before, after in product(old, new)
+        if before.joined == after.joined and same_values(before.instance.values, after.instance.values)
+    ]
+    if old and not shared:
+        yield Instance({}, {}), Change(NOT_COMPARED, True, "the two files share no instance of it")
+    moved = compare_instances([(before.comparisons, after.comparisons) for before, after in shared])
+    for (before, _), changes in zip(shared, moved, strict=True):
+        yield from ((before.instance, change) for change in changes)
 
 
 def _readings(id: str, snapshot: Snapshot) -> Iterator[Reading]:
     for case in snapshot.cases.get(id, []):
         # A matrix is measured along directions that depend on the draws.
         if case.relation != "psd_leq":
-            span = Span(0, 1, store(bounds(case.left)), store(bounds(case.right)))
+            block = Block(0, 1, store(as_interval(case.left)), store(as_interval(case.right)))
             relation = "<=" if case.relation == ">=" else case.relation
-            yield case.instance, (case.comparison, case.entry), Comparison(relation, 1, [span])
+            yield case.instance, (case.comparison, case.entry), Comparison(relation, 1, [block])
     for probe in snapshot.entries[id].probes:
         for place, comparison in enumerate([] if probe.joined else probe.comparisons):
-            for span in comparison.spans:
-                if span.stop == span.start + 1:
-                    single = Comparison(comparison.relation, 1, [replace(span, start=0, stop=1)])
-                    yield probe.instance, (place, [span.start] if comparison.size > 1 else []), single
+            for block in comparison.blocks:
+                if block.stop == block.start + 1:
+                    single = Comparison(comparison.relation, 1, [replace(block, start=0, stop=1)])
+                    yield probe.instance, (place, [block.start] if comparison.size > 1 else []), single
 
 
 def _are_apart(first: Interval, second: Interval) -> bool:
-    one, other = bounds(first), bounds(second)
+    one, other = as_interval(first), as_interval(second)
     apart = one.low > other.high or other.low > one.high
-    return apart and not math.isclose(one.estimate, other.estimate, rel_tol=5e-3, abs_tol=1e-9)
+    return apart and not math.isclose(one.mid, other.mid, rel_tol=5e-3, abs_tol=1e-9)
 
 
 def _entry(claim: ClaimResult, results: Results) -> Entry:

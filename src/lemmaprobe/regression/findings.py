@@ -42,7 +42,9 @@ def instance_findings(
     return sorted(findings, key=lambda finding: not finding.fails)
 
 
-def paper_change(subject: str, old: str, new: str, message: str) -> list[Finding]:
-    if same_words(old, new):
-        return []
-    return [Finding(subject, "changed statement", True, message, detail=difference(old, new))]
+def plain_findings(id: str, changes: Iterable[Change]) -> list[Finding]:
+    """One finding of each kind, for changes that are at no single instance."""
+    kinds: dict[tuple[str, bool], list[str]] = {}
+    for change in changes:
+        kinds.setdefault((change.kind, change.fails), []).append(change.what)
+    return [Finding(id, *kind, f"Since it was pinned, {'; '.join(whats)}.") for kind, whats in kinds.items()]

@@ -1,130 +1,139 @@
-"""The statements of a LaTeX paper, found by label."""
+"""The statements of a LaTeX paper by label, and whether one has changed."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.regression.latex_source import Macro, Source, Token
-
-USUAL_THEOREMS = {
-    *("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture", "assumption"),
-    *("thm", "lem", "prop", "cor", "conj", "restatable"),
-}
-# These can be tied to a claim, but assert nothing, so none is missed.
-NOT_ASSERTIONS = {"definition", "defn", "remark", "rem", "rmk", "example", "notation", "note", "proof"}
-DISPLAYS = {
-    "displaymath",
-    "equation",
-    "align",
-    "alignat",
-    "flalign",
-    "gather",
-    "multline",
-    "eqnarray",
-    "subequations",
-}
+from lemmaprobe.regression.baseline import PaperText
+from lemmaprobe.regression.latex.citations import Citations, title_and_body
+from lemmaprobe.regression.latex.format1 import statements_as_written
+from lemmaprobe.regression.latex.layout import substance
+from lemmaprobe.regression.latex.reader import Reader
+from lemmaprobe.regression.latex.statements import Statement, Statements
+from lemmaprobe.regression.wording import difference
 
 
-@dataclass(frozen=True)
-class Statement:
-    environment: str
-    labels: list[str]  # its own, and those of the equations and items inside it
-    text: str  # on one line, then a line for each of the paper's macros that it uses
+class Tie(NamedTuple):
+    """What a label leads to."""
+
+    text: PaperText
     where: str
-    is_assertion: bool  # a theorem or the like, which ought to have a claim
+    doubts: list[str]
+    unknown: list[str]  # labels that it cites and the paper lacks
+
+
+class TextChange(NamedTuple):
+    kind: str
+    what: str  # with {} for the label
+    detail: str = ""
 
 
 @dataclass(frozen=True)
 class Paper:
     path: str
     statements: list[Statement]
+    every_branch: list[Statement]  # read with no switch obeyed
+    labels: set[str]  # of sections too
 
-    def text(self, label: str) -> str | None:
-        """What stands under this label. A label used twice stands for both texts."""
-        texts = dict.fromkeys(found.text for found in self.statements if label in found.labels)
-        return "\n".join(texts) if texts else None
+    def has(self, label: str) -> bool:
+        return bool(_labelled(self._reading(label), label))
 
+    def _reading(self, label: str) -> list[Statement]:
+        """A claim may be tied to a statement that only another version of the paper prints."""
+        return self.statements if _labelled(self.statements, label) else self.every_branch
 
-@dataclass
-class _Environment:
-    opening: Token
-    start: int
-    is_theorem: bool
-    labels: list[str] = field(default_factory=list)
+    def tie(self, label: str) -> Tie:
+        """A label that stands twice leads to both texts."""
+        own = _labelled(statements := self._reading(label), label)
+        cited = Citations(own, statements, self.labels)
+        every_branch = Citations(_labelled(self.every_branch, label), self.every_branch, self.labels).lines
+        doubts = list(dict.fromkeys(doubt for statement in cited.statements for doubt in statement.doubts))
+        if len({statement.text for statement in own}) > 1:
+            doubts.append(f"the label stands in {len(own)} places")
+        text = PaperText(
+            lines=cited.lines,
+            title=title_and_body(own[0])[0],
+            every_branch=[] if _same_lines(every_branch, cited.lines) else every_branch,
+            settings=own[-1].settings if doubts else "",
+        )
+        return Tie(text, own[0].where, doubts, list(dict.fromkeys(cited.unknown)))
+
+    @cached_property
+    def _as_written(self) -> list[Statement]:
+        return statements_as_written(Path(self.path))
+
+    def change_since_format_1(self, label: str, pinned: str) -> TextChange | None:
+        own = _labelled(self._as_written, label)
+        texts = dict.fromkeys("\n".join([statement.text, *statement.definitions]) for statement in own)
+        old, new = (sorted(map(substance, text.split("\n"))) for text in (pinned, "\n".join(texts)))
+        typeset, *others = _labelled(self._reading(label), label)
+        is_plain = not others and not typeset.definitions
+        if old == new or (
+            is_plain and any(_same(pinned, t) for t in (typeset.text, title_and_body(typeset)[1]))
+        ):
+            return None
+        return _changed("The text of {} changed", [pinned], list(texts))
 
 
 def read_paper(path: Path) -> Paper:
-    source = Source(path)
-    source.theorem_names.update(USUAL_THEOREMS, NOT_ASSERTIONS - {"proof"})
-    tokens: list[Token] = []
-    stack: list[_Environment] = []
-    statements = []
-    for token in source:
-        if token.kind == "begin_environment":
-            is_theorem = bool({token.name, token.name.rstrip("*")} & source.theorem_names)
-            stack.append(_Environment(token, len(tokens) + 1, is_theorem))
-        elif token.kind == "label" and (owner := _owner(stack)):
-            owner.labels.append(token.name)
-        elif token.kind == "end_environment":
-            closed = _close(stack, token, source.theorem_names)
-            if closed and (closed.is_theorem or closed.labels):
-                statements.append(_statement(closed, tokens[closed.start :], source.macros))
-            if token.name == "document":
-                break
-        tokens.append(token)
-    _require_closed(stack)
-    if not tokens:
+    reader = Reader(path)
+    typeset = every_branch = Statements(reader)
+    if typeset.is_empty:
         raise UsageError(f"{path}: is empty")
-    return Paper(str(path), statements)
+    if reader.has_switches:
+        with suppress(UsageError):  # what is switched off need not be valid
+            every_branch = Statements(Reader(path, obeys_switches=False))
+    return Paper(str(path), typeset.found, every_branch.found, typeset.labels | every_branch.labels)
 
 
-def _owner(stack: list[_Environment]) -> _Environment | None:
-    """An equation inside a theorem stands for the whole theorem, whose hypotheses it needs."""
-    theorems = [open for open in reversed(stack) if open.is_theorem]
-    displays = [open for open in stack if open.opening.name.rstrip("*") in DISPLAYS]
-    innermost = [open for open in stack[-1:] if open.opening.name != "document"]
-    return next(iter(theorems + displays + innermost), None)
-
-
-def _close(stack: list[_Environment], end: Token, theorem_names: set[str]) -> _Environment | None:
-    """Other environments than theorems may look unbalanced, since a macro can open or close them."""
-    for depth in reversed(range(len(stack))):
-        if stack[depth].opening.name == end.name:
-            closed, *inner = stack[depth:]
-            _require_closed(inner)
-            del stack[depth:]
-            return closed
-    if end.name in theorem_names:
-        raise UsageError(rf"{end.where}: \end{{{end.name}}} has no \begin")
+def text_change(old: PaperText, new: PaperText) -> TextChange | None:
+    """A title, or a passage that is switched off, may come or go. It may not change."""
+    if not _same_lines(old.lines, new.lines):
+        is_own = not _same_lines(old.lines[:1], new.lines[:1])
+        what = "The text of {} changed" if is_own else "Something that {} cites or uses changed"
+        return _changed(what, old.lines, new.lines)
+    if old.title and new.title and not _same(old.title, new.title):
+        return _changed("The title of {} changed", [old.title], [new.title])
+    if old.every_branch and new.every_branch and not _same_lines(old.every_branch, new.every_branch):
+        return _changed("A part of {} that is switched off changed", old.every_branch, new.every_branch)
+    if new.settings and new.settings != old.settings:
+        return TextChange(
+            "uncertain statement", "An edit to the preamble or a definition may have changed {}"
+        )
     return None
 
 
-def _require_closed(environments: list[_Environment]) -> None:
-    for open in reversed(environments):
-        if open.is_theorem or open.opening.name == "document":
-            raise UsageError(rf"{open.opening.where}: \begin{{{open.opening.name}}} is never ended")
+def paired(old: Mapping[str, PaperText], new: Mapping[str, PaperText]) -> dict[str, PaperText]:
+    """The old texts under today's labels: one whose label is gone goes to a new label, if any is left."""
+    pairs, fresh = {}, [label for label in new if label not in old]
+    gone = {label: text for label, text in old.items() if label not in new}
+    for needs_same_text in (True, False):
+        for label, text in list(gone.items()):
+            if fits := [other for other in fresh if not (needs_same_text and text_change(text, new[other]))]:
+                pairs[fits[0]] = gone.pop(label)
+                fresh.remove(fits[0])
+    return {label: text for label, text in old.items() if label in new} | pairs | gone
 
 
-def _statement(environment: _Environment, body: list[Token], macros: dict[str, Macro]) -> Statement:
-    text = " ".join("".join(token.text for token in body).split())
-    name = environment.opening.name
-    return Statement(
-        environment=name,
-        labels=environment.labels,
-        text="\n".join([text, *_definitions(text, macros)]),
-        where=environment.opening.where,
-        is_assertion=environment.is_theorem and name.rstrip("*") not in NOT_ASSERTIONS,
+def _labelled(statements: list[Statement], label: str) -> list[Statement]:
+    return [statement for statement in statements if label in statement.labels]
+
+
+def _same(old: str, new: str) -> bool:
+    return old == new or substance(old) == substance(new)
+
+
+def _same_lines(old: list[str], new: list[str]) -> bool:
+    return len(old) == len(new) and all(map(_same, old, new))
+
+
+def _changed(what: str, old: list[str], new: list[str]) -> TextChange:
+    before, after = (
+        " ".join(line for line in lines if not any(_same(line, other) for other in others))
+        for lines, others in ((old, new), (new, old))
     )
-
-
-def _definitions(text: str, macros: dict[str, Macro]) -> list[str]:
-    """The macros that a text uses, directly or not: a constant may be edited there."""
-    used: dict[str, str] = {}
-    waiting = [text]
-    while waiting:
-        for name in re.findall(r"\\([A-Za-z]+|.)", waiting.pop()):
-            if name in macros and name not in used:
-                used[name] = " ".join(f"\\{name}{macros[name].parameters} := {macros[name].body}".split())
-                waiting.append(macros[name].body)
-    return [used[name] for name in sorted(used)]
+    return TextChange("changed statement", what, difference(before, after, _same))

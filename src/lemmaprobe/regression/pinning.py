@@ -6,9 +6,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from lemmaprobe import Claim
+from lemmaprobe.engine.instances.guard import neutral_process
 from lemmaprobe.files import write_atomically
 from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression.baseline import FORMAT, Baseline, Entry, baseline_text, read_baseline
+from lemmaprobe.regression.domain import pin_domain
 from lemmaprobe.regression.paper import Paper
 from lemmaprobe.regression.places import stored_name, vanished
 from lemmaprobe.regression.probes import measure_probes
@@ -34,7 +36,7 @@ def new_entries(selection: Selection, results: Results, path: Path, paper: Paper
             constant=rounded(result.constant, 6),
             witness_draws=result.smallest.draws if result.smallest else 0,
             label=result.label,
-            paper_text=paper.text(result.label) if paper and result.label else None,
+            paper={label: paper.tie(label).text for label in result.labels} if paper else {},
             probes=[],
         )
         for result in results.claims
@@ -43,7 +45,9 @@ def new_entries(selection: Selection, results: Results, path: Path, paper: Paper
 
 def with_measurements(entry: Entry, result: ClaimResult, claim: Claim) -> Entry:
     """The part of an entry that runs the claim's code, and so belongs in a worker."""
-    return replace(entry, probes=measure_probes(claim, result, entry.settings))
+    with neutral_process():
+        domain = pin_domain(claim) if result.verdict in ("supported", "inconclusive") else None
+    return replace(entry, domain=domain, probes=measure_probes(claim, result, entry.settings))
 
 
 def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path: Path) -> Baseline:
@@ -56,8 +60,10 @@ def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path:
         if id not in gone
     }
     for id, entry in entries.items():
-        keeps_text = entry.label and entry.paper_text is None and id in claims
-        claims[id] = replace(entry, paper_text=claims[id].paper_text) if keeps_text else entry
+        earlier = claims.get(id)
+        if earlier and entry.label and not entry.paper:
+            entry = replace(entry, paper=earlier.paper, paper_text=earlier.paper_text)
+        claims[id] = entry
     return Baseline(FORMAT, claims)
 
 

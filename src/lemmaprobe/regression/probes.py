@@ -2,23 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice, product
 from random import Random
 
 from lemmaprobe.engine.instances import instance as instances
 from lemmaprobe.engine.instances.choices import Fill, level
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.verdict.replay import replay
+from lemmaprobe.engine.statistics.ledger import Purpose
+from lemmaprobe.engine.verdict.replay import measure, replay
 from lemmaprobe.regression.baseline import Entry, Probe
-from lemmaprobe.regression.changes import Change, compare_lists
+from lemmaprobe.regression.changes import EXCLUDED, NOT_COMPARED, Change, compare_instances
+from lemmaprobe.regression.parameters import Translation, plan_and_fixed
 from lemmaprobe.regression.sides import LONGEST_LIST, measured
-from lemmaprobe.results import ClaimResult, Instance
+from lemmaprobe.results import ClaimResult, Instance, Replay
 from lemmaprobe.settings import Settings
 
 # Places in the ranges: each end, or the nearest of these to it that meets the hypotheses.
 _ENDS = ((0.0, 0.01, 0.1, 0.25), (1.0, 0.99, 0.9, 0.75))
 _ORDINARY_TRIES = 20
 _MOST_PROBES = 8
+_MOST_READINGS = 32  # of one stored instance
 
 
 def measure_probes(claim: Claim, result: ClaimResult, settings: Settings) -> list[Probe]:
@@ -33,7 +37,7 @@ def measure_probes(claim: Claim, result: ClaimResult, settings: Settings) -> lis
             if any(instance.values == probe.instance.values for probe in probes):
                 return
             probe = _measure(claim, instance, settings)
-            if probe and (may_be_zero or any(s.left or s.right for c in probe.comparisons for s in c.spans)):
+            if probe and (may_be_zero or any(s.left or s.right for c in probe.comparisons for s in c.blocks)):
                 probes.append(probe)
                 return
 
@@ -65,24 +69,47 @@ def _built(claim: Claim, fills: list[Fill]) -> Iterator[Instance]:
                 yield point.stored()
 
 
-def replay_probes(claim: Claim, entry: Entry, alpha: float) -> Iterator[tuple[Instance, Change]]:
-    for probe in entry.probes:
-        outcome = replay(claim, probe.instance, seed=entry.settings.seed, alpha=_level(alpha))
-        if outcome.status == "measured":
-            changes = list(compare_lists(probe.comparisons, measured(outcome.sides, probe.joined)))
-            if outcome.violated and not probe.violated and entry.verdict == "supported":
-                changes.append(Change("pinned instance violated", True, "the claim held and is now false"))
-        else:
-            kind, fails, what = _NOT_MEASURED[outcome.status]
-            changes = [Change(kind, fails, f"{what} ({outcome.reason})" if outcome.reason else what)]
-        yield from ((probe.instance, change) for change in changes)
+def replay_probes(
+    translation: Translation, entry: Entry, probes: list[Probe], alpha: float
+) -> list[tuple[Instance, Change]]:
+    """What changed at these of the entry's instances. One that cannot be compared is a failure."""
+    changes, compared = [], []
+    for probe in probes:
+        outcome = _replay(translation, probe, entry.settings.seed, alpha)
+        if outcome.status != "measured":
+            kind, what = _NOT_MEASURED[outcome.status]
+            changes.append((probe.instance, Change(kind, True, f"{what} ({outcome.reason})")))
+            continue
+        compared.append((probe, measured(outcome.sides, probe.joined)))
+        if outcome.violated and not probe.violated and entry.verdict == "supported":
+            violated = Change("pinned instance violated", True, "the claim held and is now false")
+            changes.append((probe.instance, violated))
+    moved = compare_instances([(probe.comparisons, current) for probe, current in compared])
+    for (probe, _), found in zip(compared, moved, strict=True):
+        changes += [(probe.instance, change) for change in found]
+    return changes
+
+
+def _replay(translation: Translation, probe: Probe, seed: int, alpha: float) -> Replay:
+    """Where several arguments fit the stored values, those at which nothing changed are the pinned ones."""
+    values, choices = probe.instance.values, probe.instance.choices
+    found = {n: translation.find(n, values[n], choices.get(n)) for n in values if n in translation.names}
+    if lost := [translation.names[name] for name, fitting in found.items() if not fitting]:
+        return Replay("excluded", f"{lost[0]} no longer takes this value")
+    outcomes = []
+    for arguments in islice(product(*found.values()), _MOST_READINGS):
+        plan, fixed = plan_and_fixed(translation.arguments(dict(zip(found, arguments, strict=True))))
+        outcome = measure(translation.claim, plan, fixed, seed, Purpose("replay", _level(alpha)))
+        if not compare_instances([(probe.comparisons, measured(outcome.sides, probe.joined))])[0]:
+            return outcome
+        outcomes.append(outcome)
+    return outcomes[0]
 
 
 _NOT_MEASURED = {
-    "excluded": ("excluded instance", True, "the hypotheses or ranges no longer admit this instance"),
-    "error": ("pinned instance raises", True, "the claim can no longer be evaluated"),
-    "builds other values": ("changed strategy", False, "the instance cannot be rebuilt and was not compared"),
-    "set aside": ("instance set aside", False, "the instance was set aside and not compared"),
+    "excluded": (EXCLUDED, "the hypotheses or ranges no longer admit this instance"),
+    "error": ("pinned instance raises", "the claim can no longer be evaluated"),
+    "set aside": (NOT_COMPARED, "the instance is now set aside"),
 }
 
 

@@ -13,12 +13,12 @@ from lemmaprobe.formatting import plural
 from lemmaprobe.loading.folders import display_name
 from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression.baseline import Baseline, Entry, read_baseline
-from lemmaprobe.regression.findings import docstring_findings, instance_findings, verdict_findings
+from lemmaprobe.regression.comparing import pinned_findings
+from lemmaprobe.regression.findings import docstring_findings, verdict_findings
 from lemmaprobe.regression.paper import Paper, read_paper
 from lemmaprobe.regression.places import default_baseline, pin_command, vanished
-from lemmaprobe.regression.probes import replay_probes
 from lemmaprobe.regression.ties import paper_findings
-from lemmaprobe.results import ClaimResult, Finding
+from lemmaprobe.results import NEW_CLAIM, ClaimResult, Finding
 from lemmaprobe.settings import Settings
 
 
@@ -54,11 +54,10 @@ class Reference:
         if entry := self.pinned(claim.id):
             findings = verdict_findings(claim.id, entry.verdict, result.verdict, entry.settings, settings)
             if result.verdict != "error":
-                changes = replay_probes(claim, entry, settings.alpha)
-                findings += instance_findings(claim.id, changes, len(entry.probes))
+                findings += pinned_findings(claim, entry, settings.alpha)
             findings += docstring_findings(claim.id, entry.statement, claim.statement)
         else:
-            findings = [Finding(claim.id, "new claim", False, "It is not in the baseline.")]
+            findings = [Finding(claim.id, NEW_CLAIM, False, "It is not in the baseline.")]
         accept = pin_command(filter(None, [result.file, claim.id]), self.path)
         if not result.as_expected:
             declare = "" if result.verdict == "error" else f' or declare expect="{result.verdict}"'

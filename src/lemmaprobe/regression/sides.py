@@ -1,13 +1,17 @@
 """Reducing what a claim returned at one instance to a few numbers, in which a change still shows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from itertools import cycle, islice, pairwise, product
 from typing import NamedTuple
 
-from lemmaprobe.regression.baseline import Comparison, Side, Span
-from lemmaprobe.results import Interval, Relation, Sides
+import numpy as np
+
+from lemmaprobe import results
+from lemmaprobe.engine.language.intervals import Interval
+from lemmaprobe.regression.baseline import Block, Comparison, Side
+from lemmaprobe.results import Relation, Sides
 
 LONGEST_LIST = 12  # of comparisons that are stored one by one
 BLOCKS = 3  # a long array is stored as the means of this many blocks
@@ -16,37 +20,46 @@ POINT_DIGITS = 10
 INTERVAL_DIGITS = 6
 
 
-class Bounds(NamedTuple):
-    """A side's interval, with infinities in place of nulls. The estimate is NaN if there is none."""
-
-    low: float
-    estimate: float
-    high: float
-
-
 class Measured(NamedTuple):
     """A comparison with all its entries."""
 
     relation: Relation
-    left: list[Bounds]
-    right: list[Bounds]
+    left: list[Interval]
+    right: list[Interval]
 
-    def span(self, start: int, stop: int) -> Span:
-        return Span(start, stop, store(_mean(self.left[start:stop])), store(_mean(self.right[start:stop])))
+    @property
+    def size(self) -> int:
+        return len(self.left)
+
+    def ends(self, size: int) -> list["Measured"]:
+        """Its first entries, and its last."""
+        places = slice(size), slice(self.size - size, None)
+        return [Measured(self.relation, self.left[place], self.right[place]) for place in places]
+
+    def mapped(self, function: Callable[[Interval], Interval]) -> "Measured":
+        sides = (function(Interval(*np.array(side).T)) for side in (self.left, self.right))
+        return Measured(
+            self.relation, *([Interval(*ends) for ends in np.array(side).T.tolist()] for side in sides)
+        )
+
+    def block(self, start: int, stop: int) -> Block:
+        return Block(
+            start, stop, store(mean_of(self.left[start:stop])), store(mean_of(self.right[start:stop]))
+        )
 
     def summary(self) -> Comparison:
-        size = len(self.left)
+        size = self.size
         if size <= BLOCKS + TIGHTEST_ENTRIES:
             places = {(entry, entry + 1) for entry in range(size)}
         else:
             tightest = sorted(range(size), key=self._slack)[:TIGHTEST_ENTRIES]
             places = {(entry, entry + 1) for entry in tightest}
             places |= set(pairwise(size * block // BLOCKS for block in range(BLOCKS + 1)))
-        return Comparison(self.relation, size, [self.span(*place) for place in sorted(places)])
+        return Comparison(self.relation, size, [self.block(*place) for place in sorted(places)])
 
     def _slack(self, entry: int) -> float:
         """Rounded, so that another machine picks the same entries among equally tight ones."""
-        left, right = self.left[entry].estimate, self.right[entry].estimate
+        left, right = self.left[entry].mid, self.right[entry].mid
         scale = max(abs(left), abs(right))
         slack = (right - left) / scale if scale else math.inf
         return round(slack, 6) if math.isfinite(slack) else math.inf
@@ -58,8 +71,8 @@ def measured(sides: list[Sides], joined: bool) -> list[Measured]:
         relation: Relation = "<=" if pair.relation == ">=" else pair.relation
         key = (relation, pair.left_computed, pair.right_computed) if joined else place
         comparison = comparisons.setdefault(key, Measured(relation, [], []))
-        left = [bounds(entry, -math.inf if pair.left_computed else None) for entry in pair.left]
-        right = [bounds(entry, math.inf if pair.right_computed else None) for entry in pair.right]
+        left = [as_interval(entry, -math.inf if pair.left_computed else None) for entry in pair.left]
+        right = [as_interval(entry, math.inf if pair.right_computed else None) for entry in pair.right]
         size = max(len(left), len(right))
         left, right = (list(islice(cycle(side), size)) for side in (left, right))
         if relation == "psd_leq":
@@ -70,11 +83,11 @@ def measured(sides: list[Sides], joined: bool) -> list[Measured]:
     return list(comparisons.values())
 
 
-def _matrix_order(*sides: list[Bounds]) -> int:
+def _matrix_order(*sides: list[Interval]) -> int:
     """The largest d at which the entries read as a stack of symmetric d × d matrices."""
 
-    def is_symmetric(side: list[Bounds], order: int) -> bool:
-        rounding = 1e-6 * max(abs(entry.estimate) for entry in side)
+    def is_symmetric(side: list[Interval], order: int) -> bool:
+        rounding = 1e-6 * max(abs(entry.mid) for entry in side)
         return all(
             side[start + i * order + j].low <= side[start + j * order + i].high + rounding
             for start, i, j in _matrix_places(len(side), order)
@@ -89,45 +102,46 @@ def _matrix_places(size: int, order: int) -> Iterator[tuple[int, int, int]]:
     return product(range(0, size, order**2), range(order), range(order))
 
 
-def _quadratic_forms(side: list[Bounds], order: int) -> list[Bounds]:
+def _quadratic_forms(side: list[Interval], order: int) -> list[Interval]:
     """v'Av along e_i and (e_i ± e_j)/√2. Unlike the entries, these all grow with A in the Loewner order."""
     forms = []
     for start, i, j in _matrix_places(len(side), order):
-        centre = _mean([side[start + i * order + i], side[start + j * order + j]])
+        centre = mean_of([side[start + i * order + i], side[start + j * order + j]])
         low, estimate, high = side[start + i * order + j]
         cross = (0.0, 0.0, 0.0) if i == j else (low, estimate, high) if i < j else (-high, -estimate, -low)
-        forms.append(Bounds(*(a + b for a, b in zip(centre, cross, strict=True))))
+        forms.append(Interval(*(a + b for a, b in zip(centre, cross, strict=True))))
     return forms
 
 
-def bounds(interval: Interval, infinity: float | None = None) -> Bounds:
+def as_interval(interval: results.Interval, infinity: float | None = None) -> Interval:
     """A computed side without an estimate is infinite: `infinity` is the sign that lets the claim hold."""
     if interval.estimate is None and infinity is not None:
-        return Bounds(infinity, infinity, infinity)
+        return Interval(infinity, infinity, infinity)
     return load((interval.low, interval.estimate, interval.high))
 
 
-def load(side: Side) -> Bounds:
+def load(side: Side) -> Interval:
+    """With infinities in place of nulls. The estimate is NaN if there is none."""
     if not isinstance(side, tuple):
-        return Bounds(side, side, side)
+        return Interval(side, side, side)
     low, estimate, high = side
-    return Bounds(
+    return Interval(
         -math.inf if low is None else low,
         math.nan if estimate is None else estimate,
         math.inf if high is None else high,
     )
 
 
-def store(side: Bounds) -> Side:
+def store(side: Interval) -> Side:
     """Ends are rounded outwards, so the stored interval holds the measured one."""
     if math.isinf(side.low) and side.low == side.high:
         return (1e308, None, None) if side.low > 0 else (None, None, -1e308)
-    point = rounded(side.estimate, POINT_DIGITS)
+    point = rounded(side.mid, POINT_DIGITS)
     if point is not None and side.high - side.low <= 1e-8 * abs(point):
         return point
     return (
         rounded(side.low, INTERVAL_DIGITS, ROUND_FLOOR),
-        rounded(side.estimate, INTERVAL_DIGITS),
+        rounded(side.mid, INTERVAL_DIGITS),
         rounded(side.high, INTERVAL_DIGITS, ROUND_CEILING),
     )
 
@@ -139,13 +153,13 @@ def rounded(value: float | None, digits: int, direction: str = ROUND_HALF_EVEN) 
     return result if math.isfinite(result) else None
 
 
-def _mean(entries: list[Bounds]) -> Bounds:
+def mean_of(entries: list[Interval]) -> Interval:
     """The entries' intervals hold together, so the mean of their ends bounds the mean of their values."""
-    return Bounds(*(sum(value / len(entries) for value in ends) for ends in zip(*entries, strict=True)))
+    return Interval(*(sum(value / len(entries) for value in ends) for ends in zip(*entries, strict=True)))
 
 
-def rounded_interval(interval: Interval) -> Interval:
+def rounded_interval(interval: results.Interval) -> results.Interval:
     """For display alone: the ends are not rounded outwards."""
-    return Interval(
+    return results.Interval(
         *(rounded(end, INTERVAL_DIGITS) for end in (interval.low, interval.estimate, interval.high))
     )

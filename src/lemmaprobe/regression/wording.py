@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections.abc import Callable
 
 CONTEXT_WORDS = 6
 
@@ -10,7 +11,7 @@ def same_words(old: str, new: str) -> bool:
     return _squeezed(old) == _squeezed(new)
 
 
-def difference(old: str, new: str) -> str:
+def difference(old: str, new: str, same: Callable[[str, str], bool] = same_words) -> str:
     """A `-` and a `+` line for each changed passage, with a few words around it."""
     before, after = old.split(), new.split()
     lines = []
@@ -18,7 +19,7 @@ def difference(old: str, new: str) -> str:
         CONTEXT_WORDS
     ):
         (_, old_start, _, new_start, _), (_, _, old_stop, _, new_stop) = group[0], group[-1]
-        if not same_words("".join(before[old_start:old_stop]), "".join(after[new_start:new_stop])):
+        if not same(" ".join(before[old_start:old_stop]), " ".join(after[new_start:new_stop])):
             lines += [
                 f"- {_passage(before, old_start, old_stop)}",
                 f"+ {_passage(after, new_start, new_stop)}",

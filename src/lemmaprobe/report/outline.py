@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lemmaprobe.formatting import format_number, format_ratio, plural
-from lemmaprobe.results import ClaimResult, Finding, Results
+from lemmaprobe.results import NEW_CLAIM, NOTHING_PINNED, ClaimResult, Finding, Results
 
 CAVEAT = (
     "This is numerical evidence, not proof: “supported” means that a search of the stated ranges "
@@ -163,7 +163,8 @@ class Outline:
 
         for claim in self.results.claims:
             statement = statement_of(claim.id)
-            ids_by_label[claim.label].append(claim.id)
+            for label in claim.labels:
+                ids_by_label[label].append(claim.id)
             if claim.expected == "supported" or claim.id == statement.id:
                 statement.parts.append(claim)
             elif claim.expected in _FALSE:
@@ -199,13 +200,24 @@ class Outline:
         return "; ".join(parts) + "."
 
     @property
+    def _compared(self) -> str:
+        """That nothing regressed is said only of the claims that were compared."""
+        unpinned = {note.claim for note in self.notes if note.kind in (NEW_CLAIM, NOTHING_PINNED)}
+        pinned = len(self.results.claims) - len(unpinned)
+        if not self.results.baseline:
+            return ""
+        if not unpinned:
+            return ", and nothing regressed since the baseline"
+        others = f"{plural(len(unpinned), 'claim')} not compared, for want of a pin"
+        return f"; {plural(pinned, 'pinned claim')} did not regress; {others}" if pinned else f"; {others}"
+
+    @property
     def conclusion(self) -> Standing:
         results = self.results
         if results.passed and not results.claims:
             return Standing("–", "No claim was selected.", "neutral")
         if results.passed:
-            compared = ", and nothing regressed since the baseline" if results.baseline else ""
-            return Standing("✓", f"Every verdict is the expected one{compared}.", "good")
+            return Standing("✓", f"Every verdict is the expected one{self._compared}.", "good")
         troubles = {
             "unfinished claim": len(results.unfinished),
             "unexpected verdict": len(self.unexpected),

@@ -15,7 +15,7 @@ from lemmaprobe.formatting import (
     plural,
     printable,
 )
-from lemmaprobe.results import Blame, Case, ClaimResult, Finding, Limit
+from lemmaprobe.results import UNCLAIMED, Blame, Case, ClaimResult, Finding, Limit
 from lemmaprobe.settings import Settings
 
 _RELATIONS = {
@@ -146,7 +146,8 @@ def describe_failure(claim: ClaimResult, settings: Settings) -> str:
 
 def describe_finding(finding: Finding) -> str:
     heading = one_line(f"{finding.claim}: {finding.kind}") + ("" if finding.fails else " (a note)")
-    parts = [finding.message, finding.detail, finding.accept and f"To accept it: {finding.accept}"]
+    detail = "The report lists them." if finding.kind == UNCLAIMED else finding.detail
+    parts = [finding.message, detail, finding.accept and f"To accept it: {finding.accept}"]
     return "\n".join([heading, *(textwrap.indent(printable(part), "  ") for part in parts if part)])
 
 

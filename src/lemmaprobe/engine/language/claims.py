@@ -14,7 +14,7 @@ from hypothesis.strategies import SearchStrategy
 
 from lemmaprobe.engine.language.limits import Limit, Rungs, declared_limits
 from lemmaprobe.errors import ClaimError
-from lemmaprobe.results import Verdict
+from lemmaprobe.results import Verdict, as_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Claim:
     uses: list[str]
     expect: Verdict
     source: str | None
-    label: str | None
+    label: str | list[str] | None
     cost: float
     module: str
 
@@ -37,6 +37,10 @@ class Claim:
     @property
     def statement(self) -> str:
         return inspect.cleandoc(self.function.__doc__ or "")
+
+    @property
+    def labels(self) -> list[str]:
+        return as_labels(self.label)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Build the comparisons for one instance, so that a variant can reuse a claim's body."""
@@ -100,7 +104,7 @@ def claim(
     uses: Iterable[str] = (),
     expect: Verdict = "supported",
     source: str | None = None,
-    label: str | None = None,
+    label: str | Sequence[str] | None = None,
     constant_depends_on: Iterable[str] = (),
     cost: float = 0,
 ) -> Callable[[Callable[..., Any]], Claim]:
@@ -112,9 +116,11 @@ def claim(
         raise ClaimError(f'a claim needs an id, as in @claim("my-lemma"), got {reprlib.repr(id)}')
     if expect not in get_args(Verdict):
         raise ClaimError(f"{id}: expect must be one of {', '.join(get_args(Verdict))}, got {expect!r}")
-    for name, text in (("source", source), ("label", label)):
-        if not isinstance(text, str | None):
-            raise ClaimError(f"{id}: {name} must be a string, got {reprlib.repr(text)}")
+    if not isinstance(source, str | None):
+        raise ClaimError(f"{id}: source must be a string, got {reprlib.repr(source)}")
+    labels: list[Any] = list(label) if isinstance(label, list | tuple) else [] if label is None else [label]
+    if not all(isinstance(name, str) for name in labels):
+        raise ClaimError(f"{id}: label must be a string or a list of strings, got {reprlib.repr(label)}")
     if not isinstance(cost, Real) or not 0 <= float(cost) < math.inf:
         raise ClaimError(f"{id}: cost must be a finite number, 0 or more, got {reprlib.repr(cost)}")
     module = sys._getframe(1).f_globals.get("__name__", "")
@@ -130,7 +136,7 @@ def claim(
             uses=_names(uses, "uses"),
             expect=expect,
             source=source,
-            label=label,
+            label=labels if len(labels) > 1 else next(iter(labels), None),
             cost=cost,
             module=module,
         )

@@ -1,15 +1,19 @@
 """Running a stored instance again, apart from the search."""
 
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from typing import Any
 
 from lemmaprobe import results
 from lemmaprobe.engine.estimators.base import Estimates
-from lemmaprobe.engine.estimators.model import Models
+from lemmaprobe.engine.estimators.model import Models, _comparisons
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
+from lemmaprobe.engine.instances.adapter import hypothesis_context
+from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarded, neutral_process
 from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.instances.keys import as_key, canonical, same_values
+from lemmaprobe.engine.instances.keys import canonical, same_values
+from lemmaprobe.engine.language.annotations import taking_notes
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.quantities import Comparison
 from lemmaprobe.engine.search.scrutiny import Scrutiny
@@ -25,10 +29,8 @@ def _fixed_arguments(claim: Claim, instance: results.Instance) -> dict[str, Any]
     sources = [*claim.examples, *(rung for limit in claim.parsed_limits for rung in limit.rungs)]
     fixed = {}
     for name in (name for name in instance.values if name not in instance.choices):
-        stored = as_key(instance.values[name])
-        matches = [
-            source[name] for source in sources if name in source and as_key(canonical(source[name])) == stored
-        ]
+        arguments = (source[name] for source in sources if name in source)
+        matches = [x for x in arguments if same_values(instance.values[name], canonical(x))]
         if not matches:
             return None
         fixed[name] = matches[0]
@@ -55,6 +57,32 @@ def _measure(claim: Claim, instance: Instance, seed: int, purpose: Purpose, draw
     return Replay("measured", sides=sides, case=case, violated=violated)
 
 
+def measure(
+    claim: Claim, plan: Plan, fixed: Mapping[str, Any], seed: int, purpose: Purpose, draws: int | None = None
+) -> Replay:
+    """Measure each side of each comparison. All the intervals hold together at the purpose's level."""
+    try:
+        with neutral_process():
+            return _measure(claim, Instance.of(claim, plan, fixed=fixed), seed, purpose, draws)
+    except (Rejected, SetAside, Broken) as cause:
+        return _not_measured(cause)
+
+
+def _not_measured(cause: Exception) -> Replay:
+    if isinstance(cause, Rejected):
+        return Replay("excluded", "it fails an assumption or a filter")
+    return Replay("set aside" if isinstance(cause, SetAside) else "error", str(cause))
+
+
+def comparisons_at(claim: Claim, plan: Plan, fixed: Mapping[str, Any]) -> list[Comparison]:
+    """What the body returns. Nothing is drawn."""
+    instance = Instance.of(claim, plan, fixed=fixed)
+    if instance.unbuilt:
+        raise SetAside(instance.unbuilt)
+    with instance.guarded(), hypothesis_context(), taking_notes():
+        return _comparisons(claim(**instance.arguments))
+
+
 def replay(
     claim: Claim,
     instance: results.Instance,
@@ -64,7 +92,7 @@ def replay(
     draws: int | None = None,
     stream: str = "replay",
 ) -> Replay:
-    """Measure each side of each comparison. All the intervals hold together at level `alpha`."""
+    """Measure a stored instance, if its choices still build it."""
     try:
         with guarded():
             claim.check_arguments()
@@ -74,15 +102,10 @@ def replay(
         if fixed is None:
             return Replay("excluded", "its example or rung is gone")
         rebuilt = Instance.of(claim, instance.choices, fixed=fixed)
-        if not rebuilt.unbuilt and not same_values(instance.values, rebuilt.values):
-            if rebuilt.clamped:
-                return Replay("excluded", "it lies outside a narrowed range")
-            return Replay("builds other values", "its choices now build other values")
-        with neutral_process():
-            return _measure(claim, rebuilt, seed, Purpose(stream, alpha), draws)
-    except Rejected:
-        return Replay("excluded", "it fails an assumption or a filter")
-    except SetAside as reason:
-        return Replay("set aside", str(reason))
-    except Broken as broken:
-        return Replay("error", str(broken))
+    except (Rejected, SetAside, Broken) as cause:
+        return _not_measured(cause)
+    if rebuilt.unbuilt or same_values(instance.values, rebuilt.values):
+        return measure(claim, instance.choices, fixed, seed, Purpose(stream, alpha), draws)
+    if rebuilt.clamped:
+        return Replay("excluded", "it lies outside a narrowed range")
+    return Replay("builds other values", "its choices now build other values")

@@ -1,0 +1,1 @@
+"""Reading a LaTeX source without running TeX."""
