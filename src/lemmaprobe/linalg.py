@@ -9,6 +9,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lemmaprobe.engine.steering.ties import like
+
 # Stacks within these sizes go to kernels that work on eight matrices at once, and the others to LAPACK.
 _LEAST_STACK = 16
 _MAX_EIGENVALUE_SIZE = 160
@@ -18,21 +20,12 @@ _MAX_JACOBI_SIZE = 24
 def operator_norm(matrices: ArrayLike) -> np.ndarray:
     """The largest singular value of each matrix, square or not."""
     unit, scale = _scaled(matrices)
-    if min(unit.shape[-2:]) == 1:
-        return scale * _root_sum_of_squares(unit)
-    if unit.shape[-2:] == (2, 2):
-        return scale * _singular_values(unit)[0]
-    tall = _tall(unit)
-    if _suits_lanes(tall, _MAX_EIGENVALUE_SIZE):
-        from lemmaprobe.compiled.eigenvalues import extremes
-
-        return scale * np.sqrt(extremes(tall, of_gram=True)[1])
-    return scale * np.sqrt(_extremes(tall.mT @ tall)[1])
+    return like(matrices, scale * _largest_singular_value(unit))
 
 
 def frobenius_norm(matrices: ArrayLike) -> np.ndarray:
     unit, scale = _scaled(matrices)
-    return scale * _root_sum_of_squares(unit)
+    return like(matrices, scale * _root_sum_of_squares(unit))
 
 
 def schatten_norm(matrices: ArrayLike, p: float) -> np.ndarray:
@@ -47,7 +40,7 @@ def schatten_norm(matrices: ArrayLike, p: float) -> np.ndarray:
     values = _singular_values(unit)
     top = values.max(axis=0)
     shares = values / np.where(top > 0, top, 1)
-    return scale * top * np.sum(shares**p, axis=0) ** (1 / p)
+    return like(matrices, scale * top * np.sum(shares**p, axis=0) ** (1 / p))
 
 
 def extreme_eigenvalues(symmetric: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -56,7 +49,7 @@ def extreme_eigenvalues(symmetric: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     if unit.shape[-1] != unit.shape[-2]:
         raise ValueError(f"eigenvalues need square matrices, got shape {unit.shape}")
     least, largest = _extremes(unit)
-    return scale * least, scale * largest
+    return like(symmetric, (scale * least, scale * largest))
 
 
 def min_eigenvalue(symmetric: ArrayLike) -> np.ndarray:
@@ -120,6 +113,19 @@ def _extremes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return extremes(symmetric, of_gram=False)
     values = np.linalg.eigvalsh(symmetric)
     return values[..., 0], values[..., -1]
+
+
+def _largest_singular_value(matrices: np.ndarray) -> np.ndarray:
+    if min(matrices.shape[-2:]) == 1:
+        return _root_sum_of_squares(matrices)
+    if matrices.shape[-2:] == (2, 2):
+        return _singular_values(matrices)[0]
+    tall = _tall(matrices)
+    if _suits_lanes(tall, _MAX_EIGENVALUE_SIZE):
+        from lemmaprobe.compiled.eigenvalues import extremes
+
+        return np.sqrt(extremes(tall, of_gram=True)[1])
+    return np.sqrt(_extremes(tall.mT @ tall)[1])
 
 
 def _singular_values(matrices: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lemmaprobe.engine.steering.ties import like
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.lds.covariance import Covariance
 from lemmaprobe.lds.frame import Frame
@@ -128,13 +129,13 @@ class Simulation:
             raise ValueError(f"least squares needs mT ≥ d: Σ̂ is singular with mT = {self._samples}, d = {d}")
         from lemmaprobe.compiled.regression import regress
 
-        regression, inverse_factor, condition = regress(self._gram, self._cross)
+        regression, inverse_factor, condition = regress(np.asarray(self._gram), np.asarray(self._cross))
         if not condition <= min(_MAX_CONDITION, (1e-6 / self._frame.rounding) ** 2):
             raise ConditioningError(
                 f"Σ̂ is singular or ill-conditioned in some trial (condition number {condition:.1e}): "
                 "least squares needs more trajectories here"
             )
-        return regression, inverse_factor
+        return like(self._gram, (regression, inverse_factor))
 
 
 def _sandwich(left: np.ndarray, stack: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lemmaprobe.engine.steering.layout import is_steered
 from lemmaprobe.errors import ConditioningError
 from lemmaprobe.lds import checks, moments, stability
 from lemmaprobe.lds.covariance import Covariance, resolve
 from lemmaprobe.lds.frame import Frame, choose_frame
 from lemmaprobe.lds.simulation import Simulation
 from lemmaprobe.lds.stability import NotStableError, Stability
+from lemmaprobe.lds.steered import accumulate_from
 from lemmaprobe.noise import Gaussian, Noise
+from lemmaprobe.noise.steered import draw_steered
 
 if TYPE_CHECKING:
     from lemmaprobe.engine.language.vocabulary import Sample
@@ -176,7 +179,11 @@ class LinearSystem:
         from lemmaprobe.compiled.trajectories import accumulate
 
         frame = self._frame(T)
-        gram, cross = accumulate(rng, self.noise.recipe, frame.step, frame.inject, m, T, trials)
+        if is_steered(rng):
+            noise = draw_steered(rng, self.noise.recipe, (trials, m, T + 1, self.d))
+            gram, cross = accumulate_from(noise, frame)
+        else:
+            gram, cross = accumulate(rng, self.noise.recipe, frame.step, frame.inject, m, T, trials)
         return Simulation(frame, self.factored_gramian(T), m * T, gram, cross)
 
     def paths(self, m: int, T: int, trials: int, rng: np.random.Generator) -> np.ndarray:
@@ -193,6 +200,8 @@ class LinearSystem:
         """The w̄_0 … w̄_T behind `simulate` with the same `rng`, as trials × m × (T + 1) × d."""
         m, T, trials = checks.path_size(self.d, m, T, trials)
         checks.generator(rng)
+        if is_steered(rng):
+            return self.noise.draw(rng, (trials, m, T + 1, self.d))
         from lemmaprobe.compiled.trajectories import replay_draws
 
         draws = replay_draws(rng, self.noise.recipe, self.d, m, T, trials)

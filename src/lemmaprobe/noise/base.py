@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmaprobe.compiled.recipe import Recipe
+from lemmaprobe.engine.steering.layout import is_steered
+from lemmaprobe.noise.steered import draw_steered
 
 
 class Noise(ABC):
@@ -61,7 +63,10 @@ class Noise(ABC):
         if out.size == 0:
             return out
         d = out.shape[-1] if out.ndim else 1
-        fill(rng, *self.recipe, out.reshape(-1), out.size // d, d, 1)
+        if is_steered(rng):
+            out = draw_steered(rng, self.recipe, out.shape or (1,)).reshape(out.shape)
+        else:
+            fill(rng, *self.recipe, out.reshape(-1), out.size // d, d, 1)
         rotation = self.rotation(d)
         return out if rotation is None else (out.reshape(-1, d) @ rotation.T).reshape(out.shape)
 

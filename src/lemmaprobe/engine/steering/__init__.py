@@ -1,0 +1,1 @@
+"""A draw as a function of standard normals, and the margins of its events."""
