@@ -7,7 +7,7 @@ import numpy as np
 from lemmaprobe.lds import LinearSystem
 from lemmaprobe.strategies import Vector, systems, unit_vectors
 
-from ._setting import integers
+from ._setting import assume_computable, integers
 
 DIRECTIONS: dict[str, Any] = {
     "system": systems(),
@@ -22,7 +22,7 @@ def impulse_response(lds: LinearSystem, v: Vector, T: int) -> np.ndarray:
     gramian, blocks = lds.factored_gramian(T), [lds.factored_noise_cov().root]
     for _ in range(T - 1):
         blocks.append(lds.A @ blocks[-1])
-    return (v.build(lds.d) @ gramian.whiten(np.hstack(blocks))).reshape(T, lds.d)
+    return (v.build(lds.d) @ assume_computable(lambda: gramian.whiten(np.hstack(blocks)))).reshape(T, lds.d)
 
 
 def toeplitz(h: np.ndarray) -> np.ndarray:

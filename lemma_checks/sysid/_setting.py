@@ -7,8 +7,9 @@ A claim draws $m$ and $T$ as multiples of their least values, so that no limit l
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+import numpy as np
 from hypothesis import reject
 from hypothesis import strategies as st
 
@@ -20,6 +21,7 @@ from lemmaprobe.strategies import System, affordable_systems, log_uniform, noise
 
 from ._labels import label_dimension
 
+Part = TypeVar("Part")
 Size = Literal["many", "stable"]
 
 BUILD_COST = 4e5  # of a claim's body that builds a system with its Gramians
@@ -43,10 +45,10 @@ def build(system: System, d: int, noise: Noise = Gaussian()) -> LinearSystem:  #
     return label(system.build(d, noise))
 
 
-def assume_computable(part: Callable[[], object]) -> None:
+def assume_computable(part: Callable[[], Part]) -> Part:
     """A hypothesis of our own: float64 can give this part. docs/statements.md lists what that leaves out."""
     try:
-        part()
+        return part()
     except ConditioningError:
         reject()
 
@@ -81,6 +83,7 @@ class Experiment:
     @cached_property
     def runs(self) -> Sample:
         """The one simulation from which all quantities of an instance are taken."""
+        assume_computable(lambda: self.lds.simulate(1, self.T, 1, np.random.default_rng(0)))
         return self.lds.sample(self.m, self.T)
 
     @property

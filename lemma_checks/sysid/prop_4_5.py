@@ -31,11 +31,13 @@ def stationary(system: System, d: int) -> LinearSystem:
 
 def whitened(lds: LinearSystem, covariance: Covariance) -> Quantity:
     """In the coordinates where Σ_∞ = I, which keep the small directions."""
-    return exact(covariance.relative_to(lds.factored_stationary_cov()), error=ACCURACY)
+    return exact(
+        assume_computable(lambda: covariance.relative_to(lds.factored_stationary_cov())), error=ACCURACY
+    )
 
 
 def gramian(lds: LinearSystem, T: int) -> Quantity:
-    return whitened(lds, lds.factored_gramian(T))
+    return whitened(lds, assume_computable(lambda: lds.factored_gramian(T)))
 
 
 @claim("prop-4.5", **AFTER_BURN_IN)
@@ -73,7 +75,10 @@ def half_way(system: System, d: int, delay: int) -> Comparison:
     It is tight for scalars as $\rho \to 1$.
     """
     lds = stationary(system, d)
-    return psd_leq(np.eye(d) / 2, whitened(lds, lds.factored_state_cov(lds.burn_in() // 2 + delay)))
+    return psd_leq(
+        np.eye(d) / 2,
+        whitened(lds, assume_computable(lambda: lds.factored_state_cov(lds.burn_in() // 2 + delay))),
+    )
 
 
 @claim(

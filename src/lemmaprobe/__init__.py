@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from lemmaprobe.engine.language.annotations import curve, regime
     from lemmaprobe.engine.language.claims import Claim, claim
     from lemmaprobe.engine.language.quantities import Comparison, Quantity
+    from lemmaprobe.engine.language.samples import Sample
     from lemmaprobe.engine.language.vocabulary import (
-        Sample,
         equal,
         exact,
         holds,
@@ -20,10 +20,12 @@ if TYPE_CHECKING:
         moment,
         probability,
         psd_leq,
+        quantile,
         sample,
         weighted_mean,
         weighted_probability,
     )
+    from lemmaprobe.engine.verdict.estimate import estimate
     from lemmaprobe.engine.verdict.verify import verify
     from lemmaprobe.settings import Settings
 
@@ -36,6 +38,7 @@ __all__ = [
     "claim",
     "curve",
     "equal",
+    "estimate",
     "exact",
     "holds",
     "lesssim",
@@ -43,6 +46,7 @@ __all__ = [
     "moment",
     "probability",
     "psd_leq",
+    "quantile",
     "regime",
     "sample",
     "verify",
@@ -56,6 +60,7 @@ _HOMES = (
     "engine.language.annotations",
     "engine.language.claims",
     "engine.verdict.verify",
+    "engine.verdict.estimate",
 )
 
 

@@ -84,7 +84,7 @@ class Counts(Struct, frozen=True):
     resolved: int = 0
     unresolved: int = 0
     vacuous: int = 0  # no sample could break the bound, such as P <= 2
-    out_of_reach: int = 0  # the bound is too small to test, or the draws never varied
+    out_of_reach: int = 0  # plain draws saw too little, and others spoke for it or could not
     rejected: int = 0  # did not meet the hypotheses
     set_aside: dict[str, int] = {}  # by reason
 
@@ -108,6 +108,9 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
     resolution: float | None = None  # a violation above this share of a bound would have shown
     finest_resolution: float | None = None  # the same at the tightest instance
     rarest_event: float | None = None  # an event rarer than this could have gone unseen
+    depth: float | None = (
+        None  # probabilities were followed down to this; smaller bounds were tested against it
+    )
     constant: float | None = None  # a `lesssim` needs at least this constant, at `worst`
     exponent: float | None = None  # the fitted growth of an `unbounded` ratio
     limits: list[Limit] = []

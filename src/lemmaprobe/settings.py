@@ -18,13 +18,14 @@ class Preset(NamedTuple):
     computed_instances: int
     resolution: float  # every instance is resolved to this share of its bound
     fine_resolution: float  # and the tightest to this one
+    depth: float  # probabilities are followed down to this
     shards: int = 1
 
 
 BUDGETS: dict[str, Preset] = {
-    "quick": Preset(2.5e7, 1.5e8, 60, 240, 0.15, 0.05),
-    "standard": Preset(2e8, 3e8, 300, 1500, 0.05, 0.01),
-    "deep": Preset(1.6e9, 1.6e9, 900, 6000, 0.025, 0.003, shards=4),
+    "quick": Preset(2.5e7, 1.5e8, 60, 240, 0.15, 0.05, 1e-12),
+    "standard": Preset(2e8, 3e8, 300, 1500, 0.05, 0.01, 1e-20),
+    "deep": Preset(1.6e9, 1.6e9, 900, 6000, 0.025, 0.003, 1e-40, shards=4),
 }
 
 

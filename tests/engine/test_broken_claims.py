@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lemmaprobe import claim, curve, equal, exact, holds, lesssim, mean, moment, probability, psd_leq, sample
+from lemmaprobe import claim, curve, exact, holds, lesssim, mean, moment, probability, psd_leq, sample
 from lemmaprobe.errors import ClaimError, ConditioningError
 
 
@@ -94,9 +94,8 @@ EMPTY = {
     "Too few instances": lambda d: assume(d == 7) and exact(1) <= 2,
     "No bound could bite": lambda d: probability(lambda rng, n: rng.random(n) < 0.5) <= d,
     "could bite": lambda d: mean(normal) <= math.inf,
-    "too small for any sample": lambda d: probability(lambda rng, n: normal(rng, n) > 9) <= 1e-30,
-    "never varied": lambda d: mean(lambda rng, n: 1e13 * (rng.random(n) < 1e-12)) <= 1,
-    "never vary": lambda d: equal(mean(lambda rng, n: 1e13 * (rng.random(n) < 1e-12)), 10),
+    "cannot be steered": lambda d: probability(lambda rng, n: normal(*rng.spawn(1), n) > 9) <= 1e-30,
+    "never varied": lambda d: mean(lambda rng, n: 1e13 * (rng.spawn(1)[0].random(n) < 1e-12)) <= 1,
     "unresolved": lambda d: exact(1.0, error=0.5) <= 1.1,
     "had to be set aside": ill_conditioned,
 }

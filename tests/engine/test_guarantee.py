@@ -42,9 +42,10 @@ def looks(monkeypatch):
 
     def watched_look(trial, *arguments):
         seen.streams, seen.level = set(), 0.0
-        look(trial, *arguments)
+        work = look(trial, *arguments)
         confirms = trial.purpose.name.startswith("confirm")
         seen.append(Seen(confirms, seen.streams, seen.level, trial.draws, trial.violation is not None))
+        return work
 
     def watched(estimate):
         def watched_estimate(total, alpha):
@@ -101,7 +102,7 @@ def test_what_only_the_search_saw_refutes_nothing(check, monkeypatch):
 
     def look_at_a_biased_coin(trial, *arguments):
         chance[0] = 0.1 if trial.purpose.name.startswith("confirm") else 0.9
-        look(trial, *arguments)
+        return look(trial, *arguments)
 
     monkeypatch.setattr(Trial, "look", look_at_a_biased_coin)
     assert check(lambda: probability(lambda rng, n: rng.random(n) < chance[0]) <= 0.5).verdict != "refuted"

@@ -67,29 +67,44 @@ def test_evidence_has_the_weakest_grade_used(check, body, verdict, evidence):
     assert (result.rarest_event is not None) == ((verdict, evidence) == ("supported", "asymptotic"))
 
 
+def pareto(rng, n):
+    return 1 + rng.pareto(1.05, n)  # its mean is 21
+
+
+def unsteered(draw):
+    return lambda rng, n: draw(np.random.Generator(rng.bit_generator), n)
+
+
+def jump(p):
+    return lambda rng, n: uniform(rng, n) + (uniform(rng, n) < p) / p
+
+
+RARE = {"p": st.floats(1e-10, 0.5)}
 HEAVY = {
-    "cauchy": (lambda: mean(lambda rng, n: np.abs(rng.standard_cauchy(n))) <= 1000, {}),
-    "barely-finite": (lambda: mean(lambda rng, n: 1 + rng.pareto(1.05, n)) <= 15, {}),
-    "barely-finite-from-below": (lambda: mean(lambda rng, n: 1 + rng.pareto(1.05, n)) >= 21, {}),
-    "student": (lambda k: moment(lambda rng, n: rng.standard_t(k, n), k) <= 100, {"k": st.integers(2, 6)}),
+    "cauchy": (lambda: mean(lambda rng, n: np.abs(rng.standard_cauchy(n))) <= 1000, {}, "inconclusive"),
+    "student": (
+        lambda k: moment(lambda rng, n: rng.standard_t(k, n), k) <= 100,
+        {"k": st.integers(2, 6)},
+        "inconclusive",
+    ),
     "at-one-corner": (
         lambda d: mean(lambda rng, n: 1 / rng.chisquare(d, n)) <= 100,
         {"d": st.integers(2, 60)},
+        "inconclusive",
     ),
-    "declared-jump": (
-        lambda: mean(lambda rng, n: uniform(rng, n) + 1e11 * (uniform(rng, n) < 1e-10), 0, 2e11) <= 1,
-        {},
-    ),
-    "jump-too-rare-to-draw": (
-        lambda p: mean(lambda rng, n: uniform(rng, n) + (uniform(rng, n) < p) / p) >= 1.5,
-        {"p": st.floats(1e-10, 0.5)},
-    ),
+    "barely-finite": (lambda: mean(pareto) <= 15, {}, "refuted"),
+    "barely-finite-from-below": (lambda: mean(pareto) >= 21, {}, "supported"),
+    "barely-finite-unsteered": (lambda: mean(unsteered(pareto)) >= 21, {}, "inconclusive"),
+    "declared-jump": (lambda: mean(jump(1e-10), 0, 2e10) <= 1, {}, "refuted"),
+    "declared-jump-unsteered": (lambda: mean(unsteered(jump(1e-10)), 0, 2e10) <= 1, {}, "inconclusive"),
+    "jump-unsteered": (lambda p: mean(unsteered(jump(p))) >= 1.5, RARE, "inconclusive"),
 }
 
 
 @pytest.mark.parametrize("name", HEAVY)
-def test_heavy_tails_and_rare_events_are_inconclusive(check, name):
-    assert check(*HEAVY[name], budget="standard").verdict == "inconclusive"
+def test_heavy_tails_and_rare_events_get_no_wrong_verdict(check, name):
+    body, given, verdict = HEAVY[name]
+    assert check(body, given, budget="standard").verdict == verdict
 
 
 def test_high_moments_of_a_light_law_are_not_mistaken_for_heavy(check):

@@ -157,3 +157,18 @@ def test_new_overwrites_nothing(project):
 def test_new_refuses_what_is_not_an_id(project, tmp_path, name):
     assert "cannot name a claim" in project(f"new {name}", exits=2)
     assert not list(tmp_path.rglob("*.py"))
+
+
+def test_a_looser_threshold_shows_though_no_plain_draw_meets_the_event(project):
+    project.write(
+        "edge.py",
+        """
+        @claim("edge", given={"t": st.floats(6, 7)})
+        def edge(t):
+            return probability(lambda rng, n: rng.standard_normal((n, 4)).sum(1) > 2 * t) <= 0.01
+        """,
+    )
+    project("pin")
+    project("run")
+    project.edit("edge.py", "2 * t", "2.4 * t")
+    assert project.findings(exits=1)["looser bound"].fails

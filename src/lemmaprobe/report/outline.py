@@ -235,6 +235,11 @@ class Outline:
             ("seed", str(settings.seed)),
             ("budget", settings.budget),
             ("alpha", alphas),
+            *[
+                ("depth", format_number(depth))
+                for depth in {claim.depth for claim in results.claims}
+                if depth
+            ],
             ("baseline", results.baseline or "none"),
             ("commit", results.commit or "unknown"),
             ("versions", ", ".join(f"{name} {version}" for name, version in results.versions.items())),

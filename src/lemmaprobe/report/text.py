@@ -89,13 +89,19 @@ def describe_resolution(claim: ClaimResult) -> str:
     return text
 
 
+def describe_depth(depth: float) -> str:
+    return (
+        f"probabilities are followed down to {format_number(depth)}; a smaller bound is tested against that"
+    )
+
+
 def describe_counts(claim: ClaimResult) -> str:
     counts = claim.instances
     shares = {
         "resolved": counts.resolved,
         "violating or unresolved" if claim.verdict == "refuted" else "unresolved": counts.unresolved,
         "with a bound that cannot fail": counts.vacuous,
-        "out of reach of sampling": counts.out_of_reach,
+        "out of reach of plain draws": counts.out_of_reach,
     }
     split = ", ".join(f"{count:,} {name}" for name, count in shares.items() if count)
     parts = [f"{counts.tried:,} tried" + (f" ({split})" if split else "")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.model import Model
@@ -20,6 +20,8 @@ class Look:
     n: int = 0
     estimates: Sequence[Estimate] = ()  # in the order of the model's averages
     gaps: Mapping[int, PairedGap] = field(default_factory=dict)  # of some comparisons, by their place
+    courses: Mapping[int, Any] = field(default_factory=dict)  # of some averages: how later looks reach them
+    work: float | None = None  # if not that of n plain draws
 
     def of(self, model: Model) -> Estimates:
         return dict(zip(model.averages, self.estimates, strict=False))

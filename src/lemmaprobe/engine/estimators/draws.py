@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from lemmaprobe.engine.estimators.weighted import Steered
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.language.quantities import Average, Source, as_floats
+from lemmaprobe.engine.steering.ties import CONTINUOUS, OnPaper, wrap
 from lemmaprobe.errors import ClaimError, SizeLimitError
 from lemmaprobe.timeouts import user_call
 
@@ -22,6 +24,19 @@ _BATCH_DRAWS = 128  # unless they are costly: fewer would be all overhead
 _CALL_WORK = 100  # a call of the generator from Python, with the line around it, takes a microsecond
 _PROBE = 3  # draws that show the shape and the cost
 _RANGE_ROUNDING = 1e-12  # of the largest draw: one this far outside its declared range is moved onto it
+_DISCRETE = [
+    "binomial",
+    "choice",
+    "geometric",
+    "hypergeometric",
+    "integers",
+    "multinomial",
+    "permuted",
+    "poisson",
+]
+_TIES = dict.fromkeys([*_DISCRETE, "negative_binomial"], 0.0) | dict.fromkeys(
+    ["random", "uniform"], CONTINUOUS
+)
 TOO_COSTLY = "too costly for the search at a rung"
 RANDOM_DRAW = (
     "a draw must take all its randomness from the `rng` that it is given: "
@@ -33,6 +48,7 @@ class CountingGenerator(np.random.Generator):
     """What a draw is given. Its calls show what a loop in Python costs."""
 
     calls = 0
+    decides_ties = False  # as on paper, in whatever is computed from discrete or uniform draws
 
     @property
     def used(self) -> int:
@@ -42,9 +58,12 @@ class CountingGenerator(np.random.Generator):
 
 
 def _counted(method: Callable[..., Any]) -> Callable[..., Any]:
+    shift = _TIES.get(method.__name__)
+
     def counted(self: CountingGenerator, *arguments: Any, **options: Any) -> Any:
         self.calls += 1
-        return method(self, *arguments, **options)
+        drawn = method(self, *arguments, **options)
+        return wrap(drawn, OnPaper, shift) if self.decides_ties and shift is not None else drawn
 
     return counted
 
@@ -126,6 +145,7 @@ class Sampler:
 
     def _draw(self, source: Source, rng: CountingGenerator, n: int, costed: bool) -> Batch:
         before = rng.used
+        rng.decides_ties = any(average.boolean for average in self._sources[source])
         self._count(n)
         with user_call():
             batch = source.draw(rng, n)
@@ -138,6 +158,13 @@ class Sampler:
             if rng.used == before and np.any(values != values[0]):
                 raise ClaimError(RANDOM_DRAW)
         return draws
+
+    def cost_of(self, average: Average) -> float:
+        return self._costs[average.source]
+
+    def steered(self, average: Average, rng: CountingGenerator) -> Steered | None:
+        rng.decides_ties = False
+        return Steered.of(average, self._count, rng)
 
     def _batch_size(self, source: Source) -> int:
         return int(

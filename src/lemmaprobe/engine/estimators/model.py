@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from lemmaprobe.engine.estimators.draws import CountingGenerator, Sampler
+from lemmaprobe.engine.estimators.totals import estimate_averages
 from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.instances.instance import Instance
@@ -30,11 +31,11 @@ _ZERO = Constant(0.0)
 _ELSEWHERE = _ZERO <= _ZERO  # says nothing, in the place of a comparison that another search has
 
 
-def _comparisons(returned: Any) -> list[Comparison]:
+def as_comparisons(returned: Any) -> list[Comparison]:
     if isinstance(returned, Comparison):
         return [returned]
     if isinstance(returned, list | tuple | Iterator):
-        found = [comparison for item in returned for comparison in _comparisons(item)]
+        found = [comparison for item in returned for comparison in as_comparisons(item)]
         if found:
             return found
         raise ClaimError("the claim returned an empty list; use `assume` for an instance that says nothing")
@@ -64,11 +65,9 @@ class Model:
 
     def sides(self, n: int, bits: np.random.BitGenerator) -> list[tuple[Array, Array]]:
         """Point estimates of each comparison's sides, from n draws."""
-        sums: dict[Average, Any] = dict.fromkeys(self.averages, 0.0)
-        for batch in self.sampler.batches(n, CountingGenerator(bits)):
-            for average, values in batch.items():
-                sums[average] += (np.abs(values) ** average.order if average.order else values).sum(axis=0)
-        means = {average: (total / n) ** (1 / (average.order or 1)) for average, total in sums.items()}
+        rng, means = CountingGenerator(bits), {}
+        for average, found in zip(self.averages, estimate_averages(self.sampler, n, rng, 0.5), strict=True):
+            means[average] = found.interval.mid
         return [(np.asarray(c.left.at(means)), np.asarray(c.right.at(means))) for c in self.comparisons]
 
 
@@ -101,7 +100,7 @@ class Models:
             raise SetAside(instance.unbuilt)
         with instance.guarded() as overflows, hypothesis_context():
             with taking_notes() as notes:
-                returned = _comparisons(self.claim(**instance.arguments))
+                returned = as_comparisons(self.claim(**instance.arguments))
             comparisons = [c if self._keeps(kind_of(c), instance) else _ELSEWHERE for c in returned]
             leaves = (leaf for comparison in comparisons for leaf in comparison.leaves)
             if overflows and not all(np.isfinite(c.value).all() for c in leaves if isinstance(c, Constant)):

@@ -12,7 +12,7 @@ import numpy as np
 from lemmaprobe.engine.estimators.base import Estimates, Look
 from lemmaprobe.engine.estimators.draws import Batch, CountingGenerator
 from lemmaprobe.engine.estimators.model import Model
-from lemmaprobe.engine.estimators.plain import estimate_averages
+from lemmaprobe.engine.estimators.totals import estimate_averages
 from lemmaprobe.engine.language import intervals
 from lemmaprobe.engine.language.intervals import Array, Interval
 from lemmaprobe.engine.language.quantities import Average, Comparison, Source
@@ -39,7 +39,8 @@ class PairedDraws:
 
 def _gains(comparison: Comparison) -> bool:
     uses = [leaf.source for leaf in comparison.leaves if isinstance(leaf, Average)]
-    return bool(uses) and comparison.relation.gains_from_pairing(len(set(uses)) < len(uses))
+    linear = not any(average.tail for average in comparison.averages)
+    return bool(uses) and linear and comparison.relation.gains_from_pairing(len(set(uses)) < len(uses))
 
 
 def slopes(comparison: Comparison, estimates: Estimates) -> dict[Average, tuple[Array, Array]]:

@@ -19,14 +19,22 @@ import numpy as np
 
 _MODES = (0x400, 0x800, 0x400000, 0x800000, 0x100, 0x200)  # up and down on x86, Arm and Windows
 _MOST_STEPS = 200_000  # that are followed, at about a microsecond each; the rest round as usual
-_LIBRARIES = sys.stdlib_module_names | {"hypothesis", "mpmath", "numba", "numpy", "pandas", "scipy"}
+_LIBRARIES = sys.stdlib_module_names | {
+    "hypothesis",
+    "lemmaprobe",
+    "mpmath",
+    "numba",
+    "numpy",
+    "pandas",
+    "scipy",
+}
 _TRIGONOMETRIC = [a + f + h for f in ("sin", "cos", "tan") for a in ("", "a", "arc") for h in ("", "h")]
 _ELEMENTARY = [*_TRIGONOMETRIC, "exp", "expm1", "log", "log1p", "erf", "erfc"]
 _LINEAR_ALGEBRA = ["det", "slogdet", "inv", "solve", "svd", "svdvals", "eig", "eigvals", "eigh", "eigvalsh"]
 
 
 def is_users(module: str) -> bool:
-    return module.partition(".")[0] not in _LIBRARIES and not module.startswith("lemmaprobe.engine")
+    return module.partition(".")[0] not in _LIBRARIES
 
 
 @cache

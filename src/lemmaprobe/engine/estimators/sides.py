@@ -17,6 +17,7 @@ from lemmaprobe.engine.language.relations.frames import rotate
 _ZERO_SCALE = 1e-4  # for the rounding of a comparison with 0, whose terms are unknown and likely near 1
 _ARRAY_SCALE = 1e-9  # of an array's largest entry, against which a small one may have cancelled
 _LEAST_UNIT = 1e-3  # TINY times a smaller scale would underflow
+_NEARLY_ONE = 1e-9
 _CERTAIN = 1e-9  # a range that ends this near to 1 is that of a probability
 
 
@@ -76,6 +77,16 @@ def _refuse_nan(comparison: Comparison, *sides: Interval) -> None:
             raise FloatingPointError(f"the {name} side is NaN")
 
 
+def _sharp_beside_one(side: Interval) -> Interval:
+    """1 - delta is granted its last digits alone, or the grant would hide delta."""
+    sharp = (np.abs(side.mid - 1) < _NEARLY_ONE) & (side.radius < _CERTAIN / 1000)
+    return (
+        Interval.around(side.mid, np.where(sharp, 4 * np.finfo(float).eps, side.radius))
+        if sharp.any()
+        else side
+    )
+
+
 def _distance_from_certainty(comparison: Comparison, entries: Entries, *ranges: Interval) -> Array:
     """The scale, but for P >= 1 - delta it is delta: the bound says what 1 - P <= delta says."""
     if not comparison.relation.entrywise or not all(average.boolean for average in comparison.averages):
@@ -120,6 +131,10 @@ def entries_of(model: Model, index: int, look: Look, rigorous: bool, noise: Nois
     relation, sides = comparison.relation, (comparison.left, comparison.right)
     known = {average: e.rigorous if rigorous else e.interval for average, e in look.of(model).items()}
     left, right = (side.interval(known) for side in sides)
+    if comparison.averages and all(average.boolean for average in comparison.averages):
+        left, right = (
+            x if side.sampled else _sharp_beside_one(x) for side, x in zip(sides, (left, right), strict=True)
+        )
     relation.check_shapes(left, right)
     _refuse_nan(comparison, left, right)
     gap = subtract(left, right)

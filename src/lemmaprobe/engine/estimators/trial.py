@@ -7,6 +7,8 @@ from typing import Self
 
 from lemmaprobe.engine.estimators.base import Estimator, Look
 from lemmaprobe.engine.estimators.computed import Computed
+from lemmaprobe.engine.estimators.deep import DeepDraws, Reach, explore, is_out_of_sight
+from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.model import RANDOM_BODY, Model, Models
 from lemmaprobe.engine.estimators.paired import PairedDraws
 from lemmaprobe.engine.estimators.plain import PlainDraws
@@ -19,7 +21,12 @@ from lemmaprobe.engine.statistics.ledger import SEARCH, Purpose, kth_level
 from lemmaprobe.errors import ClaimError
 from lemmaprobe.results import Case, Evidence
 
-ESTIMATORS: list[Estimator] = [Computed(), PairedDraws(), PlainDraws()]  # the first that answers is taken
+ESTIMATORS: list[Estimator] = [
+    Computed(),
+    DeepDraws(),
+    PairedDraws(),
+    PlainDraws(),
+]  # the first that answers is taken
 FEWEST_DRAWS = 64  # that show enough of a tail for an interval
 
 
@@ -37,6 +44,8 @@ class Trial:
         self.cost = model.sampler.cost if self.sampled else math.inf  # the work of one draw
         self.last, self.work, self._looks = Look(), 0.0, 0
         self.readings: list[Reading] = []
+        self.is_out_of_sight = False  # plain draws see too little of some average
+        self.was_misled = False  # plain draws looked settled, and had missed a part of a mean
         if not self.sampled:
             self.look(0)
 
@@ -51,16 +60,40 @@ class Trial:
     def draws(self) -> int:
         return self.last.n
 
-    def look(self, n: int) -> None:
+    @property
+    def is_deep(self) -> bool:
+        return bool(self.last.courses)
+
+    def look(self, n: int) -> float:
+        """Returns its work."""
+
+        def first_answer(model: Model, rng: CountingGenerator, alpha: float) -> Look:
+            return next(filter(None, (each.look(model, n, rng, alpha, self.last) for each in ESTIMATORS)))
+
+        work = self._take(first_answer)
+        self.cost = work / n if self.sampled else math.inf
+        return work
+
+    def deepen(self, reach: Reach) -> float:
+        """Turn to splitting or widened draws, where they see more. Returns the work of finding out."""
+        earlier, looked_settled = self.last, not self.is_out_of_sight
+        work = self._take(lambda model, rng, alpha: explore(model, earlier, reach, rng, alpha))
+        if len(self.last.courses) > len(earlier.courses):
+            self.cost, self.was_misled = work / self.draws, looked_settled
+        return work
+
+    def _take(self, look: Callable[[Model, CountingGenerator, float], Look]) -> float:
         self._looks += 1
-        model, alpha = self.model, kth_level(self.purpose.alpha, self._looks)
-        task = model, n, self._models.stream(self.instance, self.purpose.name, self._looks), alpha, self.last
+        model, rng = self.model, self._models.stream(self.instance, self.purpose.name, self._looks)
         with self.instance.guarded(), hypothesis_context():
-            self.last = next(filter(None, (estimator.look(*task) for estimator in ESTIMATORS)))
+            self.last = look(model, rng, kth_level(self.purpose.alpha, self._looks))
             self.readings = [read(model, index, self.last) for index in range(len(model.comparisons))]
-        if self.sampled:
-            self.cost = model.sampler.cost
-            self.work += n * self.cost
+            self.is_out_of_sight = any(
+                is_out_of_sight(*pair, self.draws) for pair in self.last.of(model).items()
+            )
+        work = self.draws * model.sampler.cost if self.last.work is None else self.last.work
+        self.work += work
+        return work
 
     def reread(self, index: int, rigorous: bool = False, noise: Noise | None = None) -> Reading:
         with self.instance.guarded():
@@ -74,7 +107,8 @@ class Trial:
 
     def adopt(self, fresh: Self) -> None:
         """Take another trial's last look in place of this one's, which was picked for what it showed."""
-        self.readings, self.last = fresh.readings, fresh.last
+        self.readings, self.last, self.cost = fresh.readings, fresh.last, fresh.cost
+        self.is_out_of_sight = fresh.is_out_of_sight
 
     def correct(self, index: int, reading: Reading) -> None:
         self.readings = [*self.readings[:index], reading, *self.readings[index + 1 :]]

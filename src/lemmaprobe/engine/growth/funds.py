@@ -11,5 +11,6 @@ class Funds(NamedTuple):
     glances: float  # for the instances of one limit that its search passed over for their cost
     joint_glance: float  # the joint limit passes over an instance whose first look costs more
     joint_look: float  # and ends before a rung whose interval would
+    deep_look: float  # for one instance that plain draws do not see
     race: float  # for one instance of a climb
     instances: int  # a rung's search has a share of these

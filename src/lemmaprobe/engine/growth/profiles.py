@@ -28,6 +28,7 @@ class Profile:
         self._evaluator, self._budget, self._funds = climber.evaluator, climber.budget, climber.funds
         self._rungs, self._aim, self._work = rungs, rungs.aim, work
         self._fresh: dict[str, Trial] = {}
+        self._explored: list[Trial] = []
         self.leaders: dict[int, Trial] = {}  # each rung's champion, or a rival that beat it, on fresh draws
 
     def _windows(self) -> list[list[int]]:
@@ -69,6 +70,11 @@ class Profile:
         return self._fresh[trial.instance.key]
 
     def _sharpen(self, trial: Trial, precision: float, allowance: float) -> None:
+        if trial.is_out_of_sight and trial not in self._explored:
+            self._explored.append(trial)
+            self._evaluator.grow(trial, math.inf, allowance)
+            if trial.is_out_of_sight and not self._trusted(trial):
+                self._evaluator.deepen(trial, self._funds.deep_look, self._funds.rung_reserve / HALVING)
         while True:
             height = self._aim(trial)
             excess = height.error / (precision * abs(height.value)) if height.value else 0.0

@@ -37,6 +37,9 @@ def _refusal(message: str) -> Callable[..., NoReturn]:
 
 
 _NO_STRICT = "sampling and rounding cannot tell < from <=: write <= or >=, and np.maximum for max"
+MIXED = (
+    "a sample is no quantity: take its mean, moment, probability or quantile, or use a plain number with it"
+)
 _NO_VALUE = (
     "a quantity has no value inside the claim: use + - * / **, abs, np.sqrt, np.log, np.exp, "
     "np.maximum and np.minimum on it, not `math`, float(), `if` or array functions"
@@ -159,7 +162,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Average(Quantity):
-    """E X, or (E|X|^order)^(1/order), where X is a function of a source's draws."""
+    """E X, (E|X|^order)^(1/order) or a quantile of X, where X is a function of a source's draws."""
 
     source: Source
     function: Callable[[Any], Any]
@@ -167,6 +170,7 @@ class Average(Quantity):
     high: Array
     order: float | None = None
     boolean: bool = False
+    tail: float | None = None  # of a quantile: the least x with P(X > x) <= tail
 
     def at(self, averages: Mapping["Average", Array]) -> Array:
         return averages[self]
@@ -203,6 +207,8 @@ class Operation(Quantity):
 
 
 def as_quantity(value: Any) -> Quantity:
+    if isinstance(getattr(value, "source", None), Source) and not isinstance(value, Quantity):
+        raise ClaimError(MIXED)
     return value if isinstance(value, Quantity) else Constant(value)
 
 

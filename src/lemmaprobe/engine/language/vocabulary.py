@@ -2,8 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -24,21 +23,8 @@ from lemmaprobe.engine.language.relations.equality import Equal
 from lemmaprobe.engine.language.relations.hidden_constant import UpToConstant
 from lemmaprobe.engine.language.relations.loewner import Loewner
 from lemmaprobe.engine.language.relations.order import Holds
+from lemmaprobe.engine.language.samples import Sample
 from lemmaprobe.errors import ClaimError
-
-
-@dataclass(frozen=True)
-class Sample:
-    """A shared simulation, or a function of one."""
-
-    source: Source
-    function: Callable[[Any], Any] = lambda batch: batch
-
-    def map(self, function: Callable[[Any], Any]) -> "Sample":
-        """Apply `function` to each batch. Quantities from one sample are paired."""
-        if not callable(function):
-            raise ClaimError(f"map takes a function of a batch, got {reprlib.repr(function)}")
-        return Sample(self.source, lambda batch: function(self.function(batch)))
 
 
 def _positive(value: Any, name: str) -> float:
@@ -81,6 +67,17 @@ def moment(draw: Draw | Sample, r: float, low: ArrayLike = -math.inf, high: Arra
 def probability(draw: Draw | Sample) -> Quantity:
     """The probability of the event whose indicators `draw` returns."""
     return _average(draw, 0, 1, boolean=True)
+
+
+def quantile(draw: Draw | Sample, q: float | None = None, *, tail: float | None = None) -> Quantity:
+    """The least x with P(X <= x) >= q, or with P(X > x) <= tail, which keeps the digits of a small tail."""
+    given = [level for level in (q, tail) if level is not None]
+    if len(given) != 1 or not isinstance(given[0], Real) or not 0 < given[0] < 1:
+        raise ClaimError(f"quantile takes one of q and tail, between 0 and 1; got q={q!r} and tail={tail!r}")
+    rarer = float(min(given[0], 1 - given[0]))
+    if (given[0] <= 0.5) == (q is None):
+        return replace(_average(draw, -math.inf, math.inf), tail=rarer)
+    return -quantile(sample(draw).map(lambda values: -1.0 * np.asanyarray(values)), tail=rarer)
 
 
 def _weigh(batch: Any) -> np.ndarray:

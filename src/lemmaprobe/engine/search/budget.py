@@ -30,8 +30,8 @@ class Budget:
             self.work + max(self._instance_cost, size * _OVERHEAD),
         )
 
-    def charge_look(self, n: int, cost: float) -> None:
-        self.sampled, self.work = True, self.work + n * cost + _OVERHEAD
+    def charge_look(self, work: float) -> None:
+        self.sampled, self.work = True, self.work + work + _OVERHEAD
 
 
 class Allowance:

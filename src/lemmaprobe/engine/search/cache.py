@@ -16,9 +16,10 @@ class Cache:
 
     def __init__(self) -> None:
         self._trials: dict[str, Trial] = {}
-        self._rejected: set[str] = set()
+        self._dropped: set[str] = set()
         self._aside: dict[str, tuple[Instance, str]] = {}
         self.rejected = 0
+        self.retired: list[Trial] = []
         self.hides_constant = False  # whether some comparison does
 
     def __iter__(self) -> Iterator[Trial]:
@@ -33,7 +34,7 @@ class Cache:
     def knows(self, instance: Instance) -> bool:
         return (
             instance.key in self._trials
-            or instance.key in self._rejected
+            or instance.key in self._dropped
             or self.reason(instance) not in (None, TOO_COSTLY)
         )
 
@@ -52,7 +53,7 @@ class Cache:
     def reject(self, instance: Instance | None) -> None:
         self.rejected += 1
         if instance:
-            self._rejected.add(instance.key)
+            self._dropped.add(instance.key)
 
     @contextmanager
     def sorting_out(self, instance: Instance) -> Iterator[None]:
@@ -68,6 +69,11 @@ class Cache:
     @property
     def set_aside(self) -> list[tuple[Instance, str]]:
         return list(self._aside.values())
+
+    def retire(self, trial: Trial) -> None:
+        """Its plain draws saw too little, and the deep survey speaks for it."""
+        self.retired.append(self._trials.pop(trial.instance.key))
+        self._dropped.add(trial.instance.key)
 
     def best(self, merit: Callable[[Reading], float], count: int | None = None) -> list[Trial]:
         """The trials whose best reading has the highest merit, leaving out those at -inf."""

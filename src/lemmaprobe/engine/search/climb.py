@@ -40,18 +40,25 @@ class Climb:
         self._evaluator, self._fill, self._race, self._afford = evaluator, fill, race, afford
 
     def run(
-        self, optimizer: Optimizer, allowance: Allowance, until: Callable[[Trial], bool] = lambda _: False
+        self,
+        optimizer: Optimizer,
+        allowance: Allowance,
+        until: Callable[[Trial], bool] = lambda _: False,
+        prepare: Callable[[Trial], None] = lambda _: None,
     ) -> Trial:
+        """Each new instance is prepared before it is compared."""
         race = min(self._race, allowance.work / RACES)
         with closing(optimizer.search(self.top.instance)) as search, suppress(StopIteration):
             plan = next(search)
             while not allowance.is_spent and not until(self.top):
-                plan = search.send(self._answer(plan, race))
+                plan = search.send(self._answer(plan, race, prepare))
         return self.top
 
-    def _answer(self, plan: Plan, race: float) -> Answer:
+    def _answer(self, plan: Plan, race: float, prepare: Callable[[Trial], None]) -> Answer:
         holder = self.top
         trial = self._evaluator.trial(plan, self._fill, holder.instance.fixed, self._afford)
+        if trial and trial is not holder:
+            prepare(trial)
         if trial and trial is not holder and beats(self._evaluator, self.aim, trial, holder, race):
             self.top = trial
         return Answer(

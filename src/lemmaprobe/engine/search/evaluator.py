@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from lemmaprobe.engine.estimators.deep import Reach
 from lemmaprobe.engine.estimators.draws import TOO_COSTLY
 from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
@@ -25,7 +26,11 @@ _HEAVY_SHARE = 3  # an instance with no upper end yet gets one part in this many
 def draws_to_decide(trial: Trial, resolution: float) -> float:
     """About how many draws would resolve every comparison or show a violation; inf if unknown."""
     factors = [
-        ((reading.high - reading.score) / max(resolution - reading.score, reading.score, 1e-9)) ** 2
+        (
+            (reading.high - reading.score)
+            / max(resolution * reading.leeway - reading.score, reading.score, 1e-9)
+        )
+        ** 2
         if math.isfinite(reading.high)
         else math.inf
         for reading in trial.readings
@@ -74,10 +79,9 @@ class Evaluator:
     def _look(self, trial: Trial, n: int) -> None:
         if trial.sampled:
             try:
-                trial.look(n)
+                self._budget.charge_look(trial.look(n))
             except Rejected:
                 raise SetAside("a draw failed an assumption") from None
-            self._budget.charge_look(n, trial.cost)
 
     def look(self, trial: Trial, n: float) -> bool:
         """Look again with n draws. False if that showed that the instance must be set aside."""
@@ -85,6 +89,14 @@ class Evaluator:
             self._look(trial, int(n))
             return True
         return False
+
+    def deepen(self, trial: Trial, work: float, most: float, audit: bool = False, **options: bool) -> None:
+        """Turn to splitting or widened draws, where they see more. See `Reach`."""
+        if trial.sampled and self.stands(trial):
+            with self._cache.sorting_out(trial.instance):
+                self._budget.charge_look(
+                    trial.deepen(Reach(self._budget.preset.depth, work, most, audit, **options))
+                )
 
     def stands(self, trial: Trial) -> bool:
         return trial in self._cache

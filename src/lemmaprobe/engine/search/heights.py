@@ -31,7 +31,7 @@ NOWHERE = Height(-math.inf)
 
 def relative_gap(reading: Reading) -> Height:
     """The score, continued as the logarithm of the ratio under half the bound, where the score is flat."""
-    if reading.vacuous or reading.hides_constant:
+    if reading.vacuous or reading.hides_constant or reading.at_depth:
         return NOWHERE
     if reading.score > -0.5:
         return Height(
@@ -101,14 +101,33 @@ def peaks(trials: Iterable[Trial], aim: Aim, count: int) -> list[Trial]:
     """The highest trial, then high ones that lie far from any higher: one start for each hill."""
     heights = {trial: height for trial in trials if (height := aim(trial)) != NOWHERE}
     ranked = sorted(heights, key=lambda trial: heights[trial].error - heights[trial].value)[:_MOST_RANKED]
-    axes = list({where: None for trial in ranked for where in trial.instance.coordinates})[:_MOST_AXES]
-    spots = np.array([[_place(trial.instance, where) for where in axes] for trial in ranked])
+    spots = _spots(ranked)
     weights = np.linspace(1, _LOWEST_WEIGHT, len(ranked), endpoint=False)
     isolation = [
         np.square(spots[:rank] - spots[rank]).sum(axis=1).min(initial=np.inf) * weight
         for rank, weight in enumerate(weights)
     ]
     return [ranked[rank] for rank in np.argsort(np.negative(isolation), kind="stable")[:count]]
+
+
+def far_apart(trials: list[Trial], count: int) -> list[Trial]:
+    """In turn: the one that is furthest from all so far, and the last example or rung that is left."""
+    spots = _spots(trials)
+    chosen: list[Trial] = []
+    distances = np.full(len(trials), np.inf)
+    pending = np.array([bool(trial.instance.fixed) for trial in trials], bool)
+    while len(chosen) < min(count, len(trials)):
+        by_value = pending.any() and len(chosen) % 2
+        place = np.flatnonzero(pending)[-1] if by_value else int(np.argmax(distances))
+        chosen.append(trials[place])
+        distances = np.minimum(distances, np.square(spots - spots[place]).sum(axis=1))
+        distances[place], pending[place] = -1, False
+    return chosen
+
+
+def _spots(trials: list[Trial]) -> np.ndarray:
+    axes = list({where: None for trial in trials for where in trial.instance.coordinates})[:_MOST_AXES]
+    return np.array([[_place(trial.instance, where) for where in axes] for trial in trials])
 
 
 def _place(instance: Instance, where: Coordinate) -> float:

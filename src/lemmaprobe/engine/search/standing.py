@@ -25,7 +25,7 @@ def standing(reading: Reading, resolution: float) -> Standing:
     if not reading.still:
         if reading.hides_constant:  # a rough value serves, unless it may be infinite
             return "unresolved" if reading.power_law or not math.isfinite(reading.score) else "resolved"
-        return "resolved" if reading.high <= resolution else "unresolved"
+        return "resolved" if reading.high <= resolution * reading.leeway else "unresolved"
     if reading.hides_constant:  # a growth test can use a constant as it is
         return "resolved" if 0 < abs(reading.score) < math.inf else "out_of_reach"
     # Nothing but zeros, with no declared range, is how a rare event looks.
@@ -35,6 +35,15 @@ def standing(reading: Reading, resolution: float) -> Standing:
 
 def overall(trial: Trial, resolution: float) -> Standing:
     return max((standing(reading, resolution) for reading in trial.readings), key=_ORDER.index)
+
+
+def is_open(trial: Trial, resolution: float) -> bool:
+    return any(standing(reading, resolution) in ("unresolved", "out_of_reach") for reading in trial.readings)
+
+
+def is_unseen(trial: Trial, resolution: float) -> bool:
+    still = (reading for reading in trial.readings if reading.still and not reading.hides_constant)
+    return any(not reading.within(resolution) for reading in still)
 
 
 def past_bound(trial: Trial, resolution: float) -> bool:
@@ -54,7 +63,7 @@ def past_bound(trial: Trial, resolution: float) -> bool:
 def heavy_tailed(trial: Trial, resolution: float) -> bool:
     """Whether a tail still looks like a power without a mean, at a depth where a light one would not."""
     open_ones = (reading for reading in trial.readings if standing(reading, resolution) == "unresolved")
-    return trial.draws >= _DEEP_SAMPLE and any(reading.power_law for reading in open_ones)
+    return (trial.is_deep or trial.draws >= _DEEP_SAMPLE) and any(reading.power_law for reading in open_ones)
 
 
 def unresolved_share(trials: Iterable[Trial], resolution: float) -> float:
@@ -74,7 +83,7 @@ def tightness(reading: Reading) -> float:
         return reading.score - 2 * min(reading.error, _LAST * abs(reading.score))
     if not reading.sampled:
         return min(reading.score, reading.low) if reading.scale else -_EMPTY
-    blind = reading.still and reading.still_high > 0
+    blind = reading.at_depth or (reading.still and (reading.still_high > 0 or not reading.left.mid))
     near_zero = reading.magnification >= MOST_MAGNIFICATION
     cautious = reading.score - 2 * min(reading.error, _LAST)
     return cautious * reading.magnification - _NOISY_RATIO * near_zero - _LAST * blind

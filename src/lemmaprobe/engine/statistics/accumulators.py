@@ -16,6 +16,9 @@ _TAIL_MEMORY = 2**16  # over all entries, unless each has the fewest
 _MEDIAN_DRAWS = 1024  # enough for a centre, which only keeps the sums from cancelling
 
 
+_UNKNOWN = Interval(-np.inf, np.nan, np.inf)
+
+
 @dataclass(frozen=True)
 class Estimate:
     """An average, entry by entry, at a given level."""
@@ -28,6 +31,9 @@ class Estimate:
     tail_index: float = 0.0
     power_law: bool = False
     roughness: float = 0.0  # the relative error before any root is taken; large where few draws carry the sum
+    seen: Interval = _UNKNOWN  # the least, about the median, and the most draw of a mean
+    depth: float = 0.0  # how far it was followed, if beyond plain draws
+    nats: float = 0.0  # minus the logarithm of the probability that carries it, if so
 
 
 class Counter:
@@ -76,11 +82,19 @@ class Moments:
     Sums are kept in units of the largest draw so far, so that no size or order overflows.
     """
 
-    def __init__(self, n: int, shape: tuple[int, ...], possible: Interval, order: float | None) -> None:
+    def __init__(
+        self, n: int, shape: tuple[int, ...], possible: Interval, order: float | None, light: bool = False
+    ) -> None:
+        """`light` says that the tails are known to be light."""
+        self._light = light
         self._shape, self._absolute, self._order = shape, order is not None, order or 1.0
         self._low, self._high = (np.broadcast_to(end, shape).ravel() for end in possible[::2])
         entries = len(self._low)
-        keep = min(n // 2, max(_TAIL_DRAWS), max(min(_TAIL_DRAWS), _TAIL_MEMORY // entries))
+        keep = (
+            min(n // 2, _CAPS[0] + 1)
+            if light
+            else min(n // 2, max(_TAIL_DRAWS), max(min(_TAIL_DRAWS), _TAIL_MEMORY // entries))
+        )
         self._top = Largest(keep)
         self._bottom = None if self._absolute or np.isfinite(self._low).all() else Largest(keep)
         self._unit, self._centre, self._sum, self._squares, self._distance = np.zeros((5, entries))
@@ -145,6 +159,9 @@ class Moments:
             bet = betting_shortfall(room, variance, n, alpha) if closed.any() else room
             if extremes is None or closed.all():
                 return np.where(closed, bet, np.inf)
+            if self._light:
+                unseen = np.maximum(extremes[0] ** order - centre, 0)
+                return np.where(closed, bet, skewed_excess(variance, unseen, n, alpha))
             tails.append(diagnose(extremes, order, centre, deviation, n))
             excess = skewed_excess(variance, tails[-1].unseen, n, alpha)
             return np.where(closed, bet, np.where(tails[-1].trusted & ~constant, excess, np.inf))
@@ -152,7 +169,7 @@ class Moments:
         bottom = self._bottom.descending() / unit if self._bottom else None
         low = mean - margin(mean - floor, bottom, -self._centre)
         high = mean + margin(ceiling - mean, top, self._centre)
-        if tails and not tails[-1].trusted.all():
+        if self._light or (tails and not (tails[-1].trusted & (low > floor)).all()):
             low = np.where(np.isfinite(floor), np.fmax(low, self._capped_floor(floor, top, alpha)), low)
         slack = _ROUNDING * (np.abs(mean) + deviation)
 
@@ -177,5 +194,6 @@ class Moments:
             constant=constant.reshape(self._shape),
             tail_index=max((float(tail.hill.max()) for tail in tails), default=0.0),
             power_law=any(tail.power_law.any() for tail in tails),
+            seen=Interval(self._least, self._centre * unit, self._most),
             roughness=float(np.max(np.sqrt(variance / n) / (np.abs(mean) + deviation + TINY))),
         )

@@ -22,8 +22,9 @@ _AGREEMENT = {"rtol": 1e-5, "atol": 1e-12}
 
 
 class Steering:
-    def __init__(self, draw: Draw, layout: Layout) -> None:
+    def __init__(self, draw: Draw, layout: Layout, calls: int) -> None:
         self._draw, self._layout = draw, layout
+        self.calls = calls  # of the generator, for a batch of two
         self.width = layout.width
         self.row_by_row = isinstance(layout, RowByRow)  # which costs microseconds for each row
 
@@ -33,7 +34,9 @@ class Steering:
         try:
             with np.errstate(all="ignore"):
                 shapes, next_shapes = (_requests(draw, rng, n) for n in (_PROBE_ROWS, _PROBE_ROWS + 1))
-                candidates = [cls(draw, layout) for layout in layouts(shapes, next_shapes, _PROBE_ROWS)]
+                candidates = [
+                    cls(draw, layout, len(shapes)) for layout in layouts(shapes, next_shapes, _PROBE_ROWS)
+                ]
                 sound = [each for each in candidates if each.width and each._keeps_rows_apart(rng)]
         except Exception:
             return None

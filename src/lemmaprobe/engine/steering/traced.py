@@ -1,6 +1,8 @@
 """An array whose comparisons remember by how much they hold or fail, through the logic that follows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from lemmaprobe.engine.steering.ties import COMPARISONS, OnPaper, among, plain, 
 
 _LEAST = np.finfo(float).tiny  # no margin is 0, so that negation turns its sign
 CERTAIN = 1e300  # the margin of a boolean that has none of its own
+_wanted: ContextVar[bool] = ContextVar("margins are wanted", default=False)
 
 _LOGIC: dict[np.ufunc, np.ufunc] = {
     **dict.fromkeys([np.logical_and, np.bitwise_and, np.minimum, np.multiply], np.minimum),
@@ -89,6 +92,20 @@ class Traced(OnPaper):
 def traced(array: Any) -> Any:
     """A view whose comparisons record their margins, and decide near-ties as on paper."""
     return array.view(Traced) if type(array) is OnPaper else wrap(array, Traced)
+
+
+@contextmanager
+def tracing(wanted: bool) -> Iterator[None]:
+    token = _wanted.set(wanted)
+    try:
+        yield
+    finally:
+        _wanted.reset(token)
+
+
+def traced_if_wanted(array: Any) -> Any:
+    """Picks the trace up again where it was lost, within `tracing` alone: margins take time."""
+    return traced(array) if _wanted.get() else array
 
 
 def on_paper(array: Any) -> Any:

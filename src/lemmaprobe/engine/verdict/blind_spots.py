@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from lemmaprobe.engine.estimators.draws import TOO_COSTLY
+from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.choices import NEXT_TO_ZERO, Slot
 from lemmaprobe.engine.instances.guard import BREAKDOWN, Rejected
 from lemmaprobe.engine.instances.instance import DELICATE, Instance
@@ -13,9 +14,12 @@ from lemmaprobe.engine.language.limits import joint_limit
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.evaluator import Evaluator
 from lemmaprobe.engine.search.scrutiny import SIDES_LOST, VIOLATION_LOST, Scrutiny
+from lemmaprobe.engine.search.standing import is_unseen
+from lemmaprobe.engine.verdict.deep_part import DeepPart
 from lemmaprobe.engine.verdict.summaries import evenly
 from lemmaprobe.formatting import format_number, format_values, one_line
 
+OUT_OF_REACH = "its draws never varied, or never met the event"
 _ROUNDING = VIOLATION_LOST, SIDES_LOST, BREAKDOWN
 _NEAR = 0.01  # of each range: a stray has seen instances this near on every side
 _MOST_TRIED = 24  # blind instances whose neighbours are tried
@@ -38,25 +42,43 @@ def _beside(slot: Slot, value: Any, reason: str, random: Random) -> Any:
     return slot.clamp(value + (int(move) if slot.kind is int else move))
 
 
+class Region(NamedTuple):
+    reason: str
+    instances: list[Instance]
+
+
 class BlindSpots:
     def __init__(
-        self, claim: Claim, evaluator: Evaluator, scrutiny: Scrutiny, cache: Cache, random: Random
+        self,
+        claim: Claim,
+        evaluator: Evaluator,
+        scrutiny: Scrutiny,
+        cache: Cache,
+        deep_part: DeepPart,
+        random: Random,
     ) -> None:
         self._claim, self._evaluator, self._scrutiny, self._cache = claim, evaluator, scrutiny, cache
-        self._random = random
+        self._deep_part, self._random = deep_part, random
 
-    def region(self) -> str | None:
-        """The reason why some region was set aside, if one was."""
-        blind = [
-            (instance, reason) for instance, reason in self._cache.set_aside if self._was_asked_for(instance)
-        ]
-        for instance, reason in evenly(blind, _MOST_TRIED):
-            found = sum(self._neighbour_is_blind(instance, reason) for _ in range(_NEIGHBOURS))
-            if found == 1:
-                found += any(self._neighbour_is_blind(instance, reason) for _ in range(_NEIGHBOURS))
-            if found > 1 or not self._cache:
-                return reason
+    def region(self, surveyed: list[Trial], resolution: float) -> Region | None:
+        def unreached() -> list[Instance]:
+            return [t.instance for t in surveyed if t in self._cache and is_unseen(t, resolution)]
+
+        aside = [(instance, why) for instance, why in self._cache.set_aside if self._was_asked_for(instance)]
+        for instance, reason in evenly(aside, _MOST_TRIED):
+            if not self._cache or self._is_in_region(instance, reason):
+                return Region(reason, [other for other, why in self._cache.set_aside if why == reason])
+        for instance in evenly(unreached(), _MOST_TRIED):
+            trial = self._cache.get(instance)
+            if trial and self._deep_part.stays_unseen(trial) and self._is_in_region(instance, OUT_OF_REACH):
+                return Region(OUT_OF_REACH, unreached())
         return None
+
+    def _is_in_region(self, instance: Instance, reason: str) -> bool:
+        found = sum(self._neighbour_is_blind(instance, reason) for _ in range(_NEIGHBOURS))
+        return found > 1 or (
+            found == 1 and any(self._neighbour_is_blind(instance, reason) for _ in range(_NEIGHBOURS))
+        )
 
     def _was_asked_for(self, instance: Instance) -> bool:
         """The joint limit is ours, and goes only as far as it can."""
@@ -77,6 +99,8 @@ class BlindSpots:
         except Rejected:
             return False
         trial = self._evaluator.trial(neighbour.choices, fixed=neighbour.fixed)
+        if trial and reason == OUT_OF_REACH:
+            return self._deep_part.stays_unseen(trial)
         if trial and reason in (VIOLATION_LOST, SIDES_LOST):
             with self._cache.sorting_out(neighbour):
                 self._scrutiny.check_sides(trial)

@@ -11,6 +11,7 @@ from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.climb import HALVING
 from lemmaprobe.engine.search.evaluator import Evaluator, draws_to_decide
 from lemmaprobe.engine.search.standing import heavy_tailed, past_bound, tightness, unresolved_share
+from lemmaprobe.engine.verdict.deep_part import DeepPart
 from lemmaprobe.engine.verdict.shares import Shares
 
 _NEAREST = 8  # open instances that get more draws before the others
@@ -30,17 +31,26 @@ def _tail(reading: Reading) -> float:
 
 class CloseCalls:
     def __init__(
-        self, evaluator: Evaluator, cache: Cache, budget: Budget, shares: Shares, surveyed: list[Trial]
+        self,
+        evaluator: Evaluator,
+        cache: Cache,
+        budget: Budget,
+        shares: Shares,
+        surveyed: list[Trial],
+        deep_part: DeepPart,
     ) -> None:
         self._evaluator, self._cache, self._budget, self._shares = evaluator, cache, budget, shares
-        self._surveyed, self._resolution = surveyed, budget.preset.resolution
+        self._deep_part, self._surveyed, self._resolution = deep_part, surveyed, budget.preset.resolution
 
     def stages(self) -> Iterator[None]:
         self._resolve_nearest()
+        yield
+        yield from self._deep_part.stages(self._surveyed)
         self._resolve_share()
         yield
         yield from self._refine()
         self._audit()
+        yield from self._deep_part.audit(self._surveyed)
         self._clear(past_bound)
         self._clear(heavy_tailed)
         self._resolve_share()
@@ -77,7 +87,11 @@ class CloseCalls:
         allowance = Allowance(self._budget, work=self._shares.refinements)
 
         def promise(trial: Trial) -> float:
-            close = (r for r in trial.readings if r.sampled and not r.hides_constant and 0 < r.high < _CLOSE)
+            close = (
+                r
+                for r in trial.readings
+                if r.sampled and not (r.hides_constant or r.deep) and 0 < r.high < _CLOSE
+            )
             # Where the draws vary little, a far finer resolution costs no more.
             spreads = ((r, max(r.error * trial.draws**0.5, 1 / _MOST_ZOOM)) for r in close)
             zoomed = ((r, max(r.magnification, 1 / spread)) for r, spread in spreads)
@@ -108,7 +122,12 @@ class CloseCalls:
             (trial, min(_TAIL_DRAWS * trial.cost, shares.tail_audit)) for trial in cache.best(_tail, 1)
         ]
         for trial, work in audits:
-            if trial.sampled and work > _DEEPER * trial.draws * trial.cost and trial in cache:
+            if (
+                trial.sampled
+                and not trial.is_deep
+                and work > _DEEPER * trial.draws * trial.cost
+                and trial in cache
+            ):
                 self._evaluator.look(trial, work / trial.cost)
                 self._resolve(trial, work)
         for trial in cache.best(lambda reading: _tail(reading) if reading.power_law else -math.inf, _AUDITED):
@@ -118,6 +137,8 @@ class CloseCalls:
         """One such instance makes the claim inconclusive, so each gets a full chance, until one stays."""
         reserve = Allowance(self._budget, work=self._shares.reserve)
         for trial in self._cache:
+            if doubt(trial, self._resolution) and not reserve.is_spent:
+                self._deep_part.deepen(trial)
             allowance = max(trial.work, self._shares.doubt) + self._shares.doubt
             while doubt(trial, self._resolution) and trial.violation is None and not reserve.is_spent:
                 if not self._evaluator.grow(trial, math.inf, allowance):

@@ -13,6 +13,7 @@ from lemmaprobe.engine.verdict.confirmation import Witness
 from lemmaprobe.engine.verdict.figures import COMPUTED_RESOLUTION, Figures
 from lemmaprobe.formatting import plural
 from lemmaprobe.results import GRADES, Case, Evidence, Verdict
+from lemmaprobe.settings import Preset
 
 
 class Conclusion(NamedTuple):
@@ -59,8 +60,10 @@ def unbounded(growing: list[Ascent], figures: Figures) -> Conclusion:
 
 
 def unrefuted(
-    cache: Cache, ascents: list[Ascent], figures: Figures, resolution: float, objections: list[str]
+    cache: Cache, ascents: list[Ascent], figures: Figures, preset: Preset, objections: list[str]
 ) -> Conclusion:
+    resolution = preset.resolution
+
     def is_resolved(reading: Reading) -> bool:
         return standing(reading, resolution) == "resolved"
 
@@ -75,21 +78,32 @@ def unrefuted(
         if evidence != "asymptotic":
             evidence = max(evidence, trial.evidence(index, is_resolved), key=GRADES.index)
     bounds = [(trial, index) for trial, index in resolved if not trial.readings[index].hides_constant]
-    readings = [trial.readings[index] for trial, index in bounds]
+    every = [trial.readings[index] for trial, index in bounds]
+    deep = [reading for reading in every if reading.deep]
+    readings = [reading for reading in every if not reading.deep] or every
     finest = 0.0 if any(reading.sampled for reading in readings) else COMPUTED_RESOLUTION
     seen = max(finest, *(reading.upper_end for reading in readings)) if readings else None
-    fewest = min((trial.draws for trial, _ in bounds + tops if trial.draws), default=0)
-    rarest = min(math.log(1 / SEARCH_LEVEL) / fewest, 1.0) if evidence == "asymptotic" and fewest else None
+    plain = (trial for trial, _ in bounds + tops if trial.draws and not trial.is_deep)
+    fewest = min((trial.draws for trial in plain if tops or not trial.last.is_rigorous), default=math.inf)
+    rarest = (
+        min(max(math.log(1 / SEARCH_LEVEL) / fewest, preset.depth), 1.0) if evidence == "asymptotic" else None
+    )
 
     message = f"No violation in {plural(len(cache), 'instance')}"
     if ascents:
         message += ", and the ratio stays bounded along each limit"
     if seen is not None and evidence != "exact":
         message += "; the resolved ones hold" + (f" to within {seen:.1%} of the bound" if seen else "")
+    if deep:
+        furthest = max(reading.upper_end for reading in deep)
+        message += f". Where plain draws see too little, {plural(len(deep), 'bound')} held"
+        message += f" to within {furthest:.0%}" if furthest > 0.005 else ""
+    if any(reading.at_depth for reading in deep):
+        message += f"; bounds under the depth of {preset.depth:g} were tested against the depth"
     counts = summaries.counts(cache, resolution)
-    if untested := counts.unresolved + counts.out_of_reach:
+    if untested := counts.unresolved + counts.out_of_reach - len(cache.retired):
         message += f"; {untested} stayed unresolved or out of reach"
-    if rarest:
+    if rarest and rarest > preset.depth:
         message += f". At the least sampled, an event rarer than {rarest:.1g} could have gone unseen"
     verdict: Verdict = "inconclusive" if objections else "supported"
     message = " ".join(objections) or f"{message}."

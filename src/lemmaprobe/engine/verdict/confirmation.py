@@ -91,16 +91,22 @@ class Confirmation:
             if seen.violated:
                 self.doubts.append((suspect, _UNCONFIRMED))
             return None
+        if suspect.is_out_of_sight and not (seen.violated and suspect.last.is_rigorous):
+            self._evaluator.deepen(suspect, self._shares.deep_look, self._shares.deep_look)
+            if suspect not in self._cache or _suspicion(seen := suspect.readings[index]) <= 0:
+                return None
+        if (
+            not suspect.is_deep
+            and suspect.evidence(index, lambda rigorous: rigorous.low > -math.inf) == "asymptotic"
+        ):
+            if self._is_explained_by_rare_event(suspect, index):
+                return None
+            seen = suspect.readings[index]
         if not self._is_sound(suspect, index):
             self._work_left -= seen.sampled * self._shares.withheld_test
             return None
         if not seen.sampled:
             return Witness(suspect, index, "exact")
-        asymptotic = suspect.evidence(index, lambda rigorous: rigorous.low > -math.inf) == "asymptotic"
-        if asymptotic and jump_nearby(self._evaluator, self._shares, suspect, index):
-            self._work_left -= self._shares.withheld_test
-            self.doubts.append((suspect, _RARE_EVENT))
-            return None
         fresh = suspect.afresh(self._ledger.issue())
         witness = self._test(fresh, index, seen)
         if witness is None and suspect in self._cache:
@@ -110,6 +116,21 @@ class Confirmation:
                 self.doubts.append((fresh, _UNCONFIRMED))
         suspect.adopt(fresh)
         return witness
+
+    def _is_explained_by_rare_event(self, suspect: Trial, index: int) -> bool:
+        """The violation would rest on an end that only holds if the draws show the tail."""
+        shares, plain = self._shares, suspect.afresh(suspect.purpose)
+        self._evaluator.deepen(suspect, shares.widened, shares.deep_look, audit=True, thorough=False)
+        if suspect.is_deep and _suspicion(suspect.readings[index]) > 0:
+            suspect.adopt(plain)
+            self._evaluator.deepen(suspect, shares.deep_look, shares.costly_deep_look, audit=True)
+        if suspect.is_deep or suspect not in self._cache:
+            return suspect not in self._cache or _suspicion(suspect.readings[index]) <= 0
+        if jump_nearby(self._evaluator, shares, suspect, index):
+            self._work_left -= shares.withheld_test
+            self.doubts.append((suspect, _RARE_EVENT))
+            return True
+        return False
 
     def _is_sound(self, suspect: Trial, index: int) -> bool:
         with self._cache.sorting_out(suspect.instance):

@@ -11,8 +11,8 @@ from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.heights import aim_at, ratio
 from lemmaprobe.engine.search.scrutiny import VIOLATION_LOST
-from lemmaprobe.engine.search.standing import heavy_tailed, past_bound, standing, unresolved_share
-from lemmaprobe.engine.verdict.blind_spots import describe
+from lemmaprobe.engine.search.standing import heavy_tailed, is_open, past_bound, standing, unresolved_share
+from lemmaprobe.engine.verdict.blind_spots import OUT_OF_REACH, Region, describe
 from lemmaprobe.engine.verdict.schedule import Schedule
 from lemmaprobe.formatting import format_values, plural
 
@@ -23,11 +23,14 @@ NO_BITE = (
 )
 _REMEDIES = {
     VIOLATION_LOST: "Use integers or Fractions for a tie, and log1p or the like for a cancellation",
+    OUT_OF_REACH: (
+        "The draw is too costly to follow further, or cannot be steered: "
+        "declare its range with low and high, use weighted_probability or exact(...)"
+    ),
     TOO_COSTLY: "Take a larger --budget or a shorter limit",
 }
 _FEWEST_MET, _MOST_REJECTED = 10, 3  # fewer instances say little, if this many were rejected for each
 _MOST_UNRESOLVED = 0.1  # of the bounds that could bite
-_MOST_UNREACHED = 3  # for each resolved bound
 _JOINT_GROWTH = 0.1  # the exponent from which an undecided joint limit is held against the claim
 _OPEN_END, _RUNAWAY, _CLEARLY = 1e-11, 1.3, 3  # a ratio runs away if it is this much higher there
 
@@ -47,13 +50,13 @@ def _too_few(cache: Cache, schedule: Schedule) -> Iterator[str]:
         )
 
 
-def _blind_region(cache: Cache, reason: str) -> str:
-    blind = [instance for instance, why in cache.set_aside if why == reason]
-    seen = [trial.instance for trial in cache if trial.violation is None]
-    remedy = _REMEDIES.get(reason, "Compute the sides in a better-conditioned form")
+def _blind_region(cache: Cache, region: Region, resolution: float) -> str:
+    seen = [trial.instance for trial in cache if trial.violation is None and not is_open(trial, resolution)]
+    fate = "stayed out of reach" if region.reason == OUT_OF_REACH else "had to be set aside"
+    remedy = _REMEDIES.get(region.reason, "Compute the sides in a better-conditioned form")
     return (
-        f"{describe(blind, seen)}: {plural(len(blind), 'instance')} had to be set aside ({reason}). "
-        f"{remedy}, or narrow the ranges."
+        f"{describe(region.instances, seen)}: {plural(len(region.instances), 'instance')} {fate} "
+        f"({region.reason}). {remedy}, or narrow the ranges."
     )
 
 
@@ -76,27 +79,18 @@ def _single_instances(cache: Cache, doubts: list[tuple[Trial, str]], resolution:
 def _shares(surveyed: list[Trial], resolution: float) -> Iterator[str]:
     readings = [reading for trial in surveyed for reading in trial.readings]
     standings = [standing(reading, resolution) for reading in readings]
-    resolved, unresolved = standings.count("resolved"), standings.count("unresolved")
-    unreached = standings.count("out_of_reach")
-    open_ones = [
-        reading for reading, s in zip(readings, standings, strict=True) if s in ("unresolved", "out_of_reach")
-    ]
-    if sum(reading.still_high == math.inf for reading in open_ones) > len(open_ones) / 2:
-        cause = "Their draws never varied: declare the range with low and high, or use exact(...)."
-    elif sum(reading.high == math.inf for reading in open_ones) > len(open_ones) / 2:
+    open_ones = [reading for reading, kind in zip(readings, standings, strict=True) if kind == "unresolved"]
+    if sum(reading.high == math.inf for reading in open_ones) > len(open_ones) / 2:
         cause = (
             "A few draws carry the sum (a heavy tail or a rare event): declare a range, or use exact(...)."
         )
-    elif sum(reading.still for reading in open_ones) > len(open_ones) / 2:
-        cause = "They are too small for any sample to test: use weighted_probability or exact(...)."
     else:
         cause = f"The draws were too few for a resolution of {resolution:.1%}. {_MORE}."
     if readings and set(standings) == {"vacuous"}:
         yield NO_BITE
     elif unresolved_share(surveyed, resolution) > _MOST_UNRESOLVED:
-        yield f"{unresolved} of the {resolved + unresolved} bounds that could bite stayed unresolved. {cause}"
-    elif unreached > _MOST_UNREACHED * resolved:
-        yield f"{unreached} of {resolved + unresolved + unreached} bounds could not be tested. {cause}"
+        total = len(open_ones) + standings.count("resolved")
+        yield f"{len(open_ones)} of the {total} bounds that could bite stayed unresolved. {cause}"
 
 
 def _limits(ascents: list[Ascent]) -> Iterator[str]:
@@ -142,15 +136,19 @@ def objections(
     claim: Claim,
     cache: Cache,
     schedule: Schedule,
-    blind_for: str | None,
+    region: Region | None,
     doubts: list[tuple[Trial, str]],
     ascents: list[Ascent],
     resolution: float,
 ) -> list[str]:
-    """`blind_for` is the reason why a region was set aside, if one was."""
-    if blind_for == TOO_COSTLY:
-        return [*_limits(ascents)] or [_blind_region(cache, blind_for)]
-    found = [_blind_region(cache, blind_for)] if blind_for else [*_too_few(cache, schedule)]
+    found = [_blind_region(cache, region, resolution)] if region else [*_too_few(cache, schedule)]
+    if region and region.reason == TOO_COSTLY:
+        return [*_limits(ascents)] or found
+    if far := schedule.heading_past:
+        found.append(
+            f"The ratio still rises where the depth ends, and would have passed 1{_where(far)}. "
+            f"{_MORE}, or compute the probability with exact(...)."
+        )
     if not found:
         surveyed = [trial for trial in schedule.surveyed if trial in cache]
         found = [*_single_instances(cache, doubts, resolution)] or [*_shares(surveyed, resolution)]

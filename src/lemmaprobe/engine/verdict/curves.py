@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from lemmaprobe.engine.estimators.model import Models
-from lemmaprobe.engine.estimators.plain import estimate_averages
+from lemmaprobe.engine.estimators.totals import estimate_averages
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.language.annotations import CurveRequest

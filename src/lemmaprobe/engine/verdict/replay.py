@@ -6,7 +6,8 @@ from typing import Any
 
 from lemmaprobe import results
 from lemmaprobe.engine.estimators.base import Estimates
-from lemmaprobe.engine.estimators.model import Models, _comparisons
+from lemmaprobe.engine.estimators.deep import Reach
+from lemmaprobe.engine.estimators.model import Models, as_comparisons
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.choices import Plan
@@ -20,8 +21,10 @@ from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.search.standing import tightness
 from lemmaprobe.engine.statistics.ledger import Purpose
 from lemmaprobe.results import Replay, Sides
+from lemmaprobe.settings import BUDGETS
 
 _WORK = 3e6  # of one replay: a few hundredths of a second
+_DEEP_WORK, _MOST_ROOTS = 2e7, 2**16  # where plain draws see too little
 
 
 def _fixed_arguments(claim: Claim, instance: results.Instance) -> dict[str, Any] | None:
@@ -48,6 +51,10 @@ def _measure(claim: Claim, instance: Instance, seed: int, purpose: Purpose, draw
     models = Models(claim, (seed, purpose.name))
     trial = Trial(models, instance, purpose)
     trial.look(draws or int(max(_WORK / trial.cost, FEWEST_DRAWS)))
+    if trial.is_out_of_sight or (draws and trial.sampled and trial.violation is None):
+        trial.deepen(Reach(BUDGETS["standard"].depth, _WORK, _DEEP_WORK, audit=bool(draws)))
+    if trial.is_deep:
+        trial.look(max(min(draws or int(_DEEP_WORK / trial.cost), _MOST_ROOTS), trial.draws))
     index, violated = trial.violation, False
     with instance.guarded():
         sides = [_sides(comparison, trial.last.of(trial.model)) for comparison in trial.model.comparisons]
@@ -80,7 +87,7 @@ def comparisons_at(claim: Claim, plan: Plan, fixed: Mapping[str, Any]) -> list[C
     if instance.unbuilt:
         raise SetAside(instance.unbuilt)
     with instance.guarded(), hypothesis_context(), taking_notes():
-        return _comparisons(claim(**instance.arguments))
+        return as_comparisons(claim(**instance.arguments))
 
 
 def replay(

@@ -30,6 +30,8 @@ from lemmaprobe.engine.search.optimizers.simplex import NelderMead
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.search.standing import tightness
 from lemmaprobe.engine.verdict.close_calls import CloseCalls
+from lemmaprobe.engine.verdict.deep_part import DeepPart
+from lemmaprobe.engine.verdict.depth_trend import heading_past
 from lemmaprobe.engine.verdict.shares import Shares
 
 FINISHERS: list[type[Optimizer]] = [NelderMead]  # each goes on from the highest climbs that still rise
@@ -46,10 +48,17 @@ _STALE = 80  # known instances in a row, after which a small space is taken as e
 _SWEEP_STEPS = 4  # for each instance allowed: the others were known
 _HILLS, _SAMPLED_HILLS, _FEWEST_HILLS = 8, 4, 2
 _ROUNDS = 2  # every hill gets a short climb, and those that were still rising another
+_MOST_TURNS = 4  # times those rounds, for a list
 _UNLIKE_SIGNS = 0.2  # with a larger share of such sides, the ratio is a poor guide
 _SCREENED_CLIMBS = 40  # the last instances of the climbs, which lie nearest to the tops
-_PROOFREAD = 6  # the first instances, corners among them, whose draws are checked for slips
+_PROOFREAD = 4  # the first instances, corners among them, whose draws are checked for slips
 _CARRIED = 3  # tight instances that are tried again at each rung
+
+
+def _may_fail(before: Height, climb: Climb) -> bool:
+    """Whether its last rise was more than noise, and a few more like it would reach the bound."""
+    now = climb.aim(climb.top)
+    return now.value - before.value > max(2 * now.error, -now.value / _MOST_TURNS)
 
 
 class Schedule:
@@ -67,6 +76,10 @@ class Schedule:
         self._scrutiny, self._shares, self._random = scrutiny, shares, random
         self.surveyed: list[Trial] = []  # chosen without regard to their results
         self.rejected_in_survey = 0
+        self.deep_part = DeepPart(evaluator, cache, budget, shares, self.climb, self.optimizer)
+        self.heading_past: Trial | None = (
+            None  # an instance beyond the depth, where the ratio may have passed 1
+        )
         self._unsurveyed: Iterator[Trial] = iter(())
 
     def stages(self, carried: list[Instance]) -> Iterator[None]:
@@ -88,7 +101,13 @@ class Schedule:
             self._visit_rungs()
             yield
         if self._budget.sampled:
-            yield from CloseCalls(self._evaluator, cache, self._budget, shares, self.surveyed).stages()
+            yield from CloseCalls(
+                self._evaluator, cache, self._budget, shares, self.surveyed, self.deep_part
+            ).stages()
+            depth = self._budget.preset.depth
+            self.heading_past = heading_past(
+                self._evaluator, cache, self.deep_part.deepen, depth, shares.deep_resolve
+            )
         self._scrutinize()
 
     def finish_survey(self, allowance: Allowance) -> None:
@@ -107,14 +126,16 @@ class Schedule:
                 self._scrutiny.check_sides(trial)
 
     def _tightest(self, count: int) -> list[Trial]:
-        """For each comparison that gets the shares in full."""
+        """For each comparison."""
         aims = [aim_at(lambda r: Height(tightness(r)), indices) for indices in places(self._cache)]
-        ranked = (sorted(self._cache, key=aim, reverse=True)[:count] for aim in aims[: self._most_climbs])
+        ranked = (
+            sorted(self._cache, key=aim, reverse=True)[:count] for aim in aims[: self._shares.most_climbs]
+        )
         return list(dict.fromkeys(chain(*ranked))) or list(self._cache)[:1]
 
     @property
     def _most_climbs(self) -> int:
-        return self._shares.most_sampled_climbs if self._budget.sampled else self._shares.most_climbs
+        return 1 if self._budget.sampled or self._claim.cost else self._shares.most_climbs
 
     def _visit_rungs(self) -> None:
         """For an ordinary bound, the rungs of a limit are further instances."""
@@ -169,7 +190,7 @@ class Schedule:
             yield from found
 
     def _sweep(self, share: float) -> Iterator[Trial]:
-        for place, base in enumerate(self._tightest(1)):
+        for place, base in enumerate(self._tightest(1)[: self._most_climbs]):
             alone = len(base.instance.coordinates) == 1
             most = int(share * self._budget.instances * (1 if alone else self._shares.sweep_instances))
             most //= 2 if place else 1  # the random others have been tried
@@ -195,13 +216,15 @@ class Schedule:
         hills = max(
             _FEWEST_HILLS, (_SAMPLED_HILLS if self._budget.sampled else _HILLS) * lone // max(len(aims), 1)
         )
-        climbs = {
-            self.climb(start, aim): self.optimizer() for aim in aims for start in peaks(trials, aim, hills)
-        }
-        for _ in range(_ROUNDS):
-            count = len(climbs) / min(max(len({climb.aim for climb in climbs}), 1), max(lone, 1))
+        starts = {self.climb(start, aim): aim(start) for aim in aims for start in peaks(trials, aim, hills)}
+        climbs = {climb: self.optimizer() for climb in starts}
+        for turn in range(_ROUNDS * min(len(places(trials)), _MOST_TURNS)):
+            if turn >= _ROUNDS:  # in a list, a comparison that may yet fail gets what it would have got alone
+                climbs = {climb: each for climb, each in climbs.items() if _may_fail(starts[climb], climb)}
+            count = len(climbs) / min(len({climb.aim for climb in climbs}), lone) if climbs else 1
             for climb, optimizer in list(climbs.items()):
                 allowance = self._allowance(shares.climb_instances / count, shares.climbs / count)
+                starts[climb] = climb.aim(climb.top)
                 if climb.top is climb.run(optimizer, allowance, until=violated):
                     del climbs[climb]
             yield

@@ -32,6 +32,7 @@ def _merged(searches: Sequence[ClaimResult]) -> ClaimResult:
             [point for each in alike if bool(each.limits) == bool(lead.limits) for point in each.points]
         ),
         curves=lead.curves or searches[0].curves,
+        depth=next((each.depth for each in searches if each.depth), None),
         draws=sum(each.draws for each in searches),
         work=sum(each.work for each in searches),
     )

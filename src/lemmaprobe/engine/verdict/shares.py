@@ -20,26 +20,29 @@ class Shares:
         self.power_law = work / 10
         self.rounding = work / 1000  # for each run of the test
         self.slips, self.suspect_slips = (
-            work / 2000,
-            work / 200,
-        )  # before any draws are believed; before a verdict
+            1e5,
+            1e6,
+        )  # at the first instances, and before a verdict; at any budget
         self.jump_look, self.jump_walk = work / 1000, work / 500
         self.replayable_draw = work / 1000  # a baseline replays no instance whose one draw costs more
         self.report_looks = work / 400, work / 100  # the first look at the worst instance: least and most
         self.report, self.hopeless_report = work / 8, work / 25
+        self.deep_look, self.costly_deep_look, self.deep_resolve = work / 30, work / 2, work / 6
+        self.widened = work / 400
 
         # Work for a stage, and its instances as a share of those surveyed.
         self.survey, self.longest_survey = 0.3 * work, 2 * work
         self.sweep, self.sweep_instances = 0.15 * work, 0.5
         self.climbs, self.climb_instances = 0.15 * work, 0.5  # in each of two rounds
         self.ridge_instances = 0.2
-        self.most_climbs, self.most_sampled_climbs = (
-            8,
-            3,
-        )  # comparisons of a list that get these shares in full
+        self.most_climbs = 8  # comparisons of a list that each get these shares in full, if its body is quick
         self.rounding_instances = 0.01
         self.refinements = 0.45 * work
         self.curves = work / 5
+        self.deep_survey, self.deep_climb, self.deep_refinements = 0.75 * work, 0.5 * work, 0.5 * work
+        self.deep_instances = instances // 15
+        self.slack = 0.4  # of those, if the bound holds and only its ratio is wanted
+        self.audits = 0.04  # of the work so far, for splitting where a mean looks settled
         # Under a hidden constant most of the work is left to the limits.
         self.ratio_survey, self.ratio_sweep = 0.3, 0.15  # of the usual shares
         self.ratio_climb, self.ratio_climb_instances = work / 20, 0.1
@@ -51,6 +54,7 @@ class Shares:
             glances=4 * reserve,
             joint_glance=work / 8,
             joint_look=work / 2,
+            deep_look=self.deep_look,
             race=self.race,
             instances=instances,
         )

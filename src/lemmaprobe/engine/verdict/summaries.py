@@ -21,8 +21,9 @@ _TIGHTEST = 3
 
 def counts(cache: Cache, resolution: float) -> Counts:
     standings: Counter[str] = Counter(overall(trial, resolution) for trial in cache)
+    standings["out_of_reach"] += len(cache.retired)
     aside = dict(sorted(Counter(reason for _, reason in cache.set_aside).items()))
-    return Counts(tried=len(cache), rejected=cache.rejected, set_aside=aside, **standings)
+    return Counts(tried=standings.total(), rejected=cache.rejected, set_aside=aside, **standings)
 
 
 def _numbers_first(label: str) -> tuple[int, str]:
@@ -31,7 +32,7 @@ def _numbers_first(label: str) -> tuple[int, str]:
 
 def regimes(cache: Cache) -> dict[str, dict[str, int]]:
     table: dict[str, Counter[str]] = {}
-    for trial in cache:
+    for trial in [*cache, *cache.retired]:
         for name, value in trial.regimes:
             table.setdefault(name, Counter())[value] += 1
     shown = {}

@@ -95,6 +95,7 @@ class _Check:
             resolution=found.resolution,
             finest_resolution=found.figures.finest_resolution,
             rarest_event=found.rarest_event,
+            depth=self._budget.preset.depth if self._budget.sampled else None,
             constant=found.figures.constant,
             exponent=found.exponent,
             limits=[ascent.limit for ascent in self._ascents],
@@ -119,11 +120,11 @@ class _Check:
         if witness := witness or self._confirmation.pursue():
             return self._refuted(witness)
         growing = [ascent for ascent in self._ascents if ascent.limit.trend == "unbounded"]
-        blind_for = (
-            None
-            if growing
-            else BlindSpots(claim, self._evaluator, self._scrutiny, cache, self._random).region()
+        schedule, resolution = self._schedule, preset.resolution
+        blind_spots = BlindSpots(
+            claim, self._evaluator, self._scrutiny, cache, schedule.deep_part, self._random
         )
+        region = None if growing else blind_spots.region(schedule.surveyed, resolution)
         measured = figures.measure(self._evaluator, cache, preset, self._shares)
         if cache.hides_constant:
             measured = figures.with_constant(measured, cache, [top for a in self._ascents for top in a.tops])
@@ -131,9 +132,10 @@ class _Check:
             return self._refuted(witness)
         if growing:
             return conclusions.unbounded(growing, measured)
-        doubts, resolution = self._confirmation.doubts, preset.resolution
-        reasons = objections(claim, cache, self._schedule, blind_for, doubts, self._ascents, resolution)
-        return conclusions.unrefuted(cache, self._ascents, measured, resolution, reasons)
+        reasons = objections(
+            claim, cache, schedule, region, self._confirmation.doubts, self._ascents, resolution
+        )
+        return conclusions.unrefuted(cache, self._ascents, measured, preset, reasons)
 
     def _search(self, carried: list[Instance]) -> Witness | None:
         for _ in self._schedule.stages(carried):
@@ -142,6 +144,7 @@ class _Check:
         return self._confirmation.pursue()
 
     def _refuted(self, first: Witness) -> Conclusion:
+        self._scrutiny.note_witness()
         witnesses = Witnesses(
             first, self._confirmation, self._evaluator, self._cache, self._budget, self._shares
         )

@@ -21,7 +21,7 @@ from lemmaprobe.engine.verdict.schedule import Schedule
 from lemmaprobe.engine.verdict.shares import Shares
 
 _HILLS = 2
-_PRECISION = 0.01  # of the worst ratio, as far as its share allows
+_PRECISION = 0.02  # of the worst ratio, as far as its share allows
 _CANDIDATES = 8  # for the worst: a later one is tried only if the last was not confirmed as high as it
 
 
@@ -73,11 +73,20 @@ class Witnesses:
         def severity(reading: Reading) -> float:
             return _least_overshoot(reading) if has_ratio else reading.gap if reading.violated else -math.inf
 
-        for start in peaks(self._cache, aim, _HILLS):
+        def prepare(trial: Trial) -> None:
+            if is_deep:
+                schedule.deep_part.deepen(trial, audit=self._first.trial.was_misled)
+
+        is_deep, shares = self._first.trial.is_deep, self._shares
+        for start in peaks(self._cache, aim, 1 if self._budget.sampled else _HILLS):
             with suppress(Broken):
-                allowance = Allowance(self._budget, self._shares.worst_instances, self._shares.sharpening)
-                top = schedule.climb(start, aim).run(schedule.optimizer(), allowance)
-                self._evaluator.grow(top, math.inf, top.work + self._shares.sharpened_look)
+                allowance = Allowance(
+                    self._budget, shares.worst_instances, shares.deep_climb if is_deep else shares.sharpening
+                )
+                top = schedule.climb(start, aim).run(schedule.optimizer(), allowance, prepare=prepare)
+                self._evaluator.grow(
+                    top, math.inf, top.work + (shares.deep_resolve if is_deep else shares.sharpened_look)
+                )
         worst = max(smallest, self._first, key=lambda witness: severity(witness.reading))
         for rank, trial in enumerate(self._cache.best(severity, _CANDIDATES)):
             index = trial.highest(severity)
@@ -95,7 +104,12 @@ class Witnesses:
         wanted = fresh.draws * max((height.error / _PRECISION) ** 2, 1)
         n = max(min(wanted, self._shares.hopeless_report / fresh.cost), fresh.draws)
         with suppress(Broken):
-            if fresh.sampled and self._evaluator.look(fresh, n) and fresh.readings[witness.index].violated:
+            if (
+                fresh.sampled
+                and height.error > _PRECISION
+                and self._evaluator.look(fresh, n)
+                and fresh.readings[witness.index].violated
+            ):
                 return replace(witness, trial=fresh)
         return witness
 

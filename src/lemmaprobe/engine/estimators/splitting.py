@@ -1,0 +1,126 @@
+"""Splitting: keep the rows that score highest, share each one's weight among copies, move them, and repeat.
+
+A move leaves the normal law above the level unchanged, so the rows that are left behind at each level are a
+weighted sample of the whole law, whatever the score.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmaprobe.engine.estimators.weighted import Rows, Score, Steered
+from lemmaprobe.engine.language.intervals import Array
+
+KEPT, MOVES = 0.25, 3  # the share kept at each level, and the moves after it: the least error for the work
+_ACCEPTED, _ADAPTATION = 0.4, 2.0  # the share of moves aimed at, and how fast the step follows it
+_RETRIES = 2  # further rounds of moves, before scores that are all equal are taken for the highest
+_MOST_GROWTH = 30  # of a population, whose plan was then too rough to follow
+
+
+class _Population:
+    def __init__(self, steered: Steered, score: Score, n: int, rng: np.random.Generator) -> None:
+        self._steered, self._score, self._rng, self._n = steered, score, rng, n
+        self.z = rng.standard_normal((n, steered.width))
+        self.rows = Rows(np.arange(n), np.ones(n), *steered(self.z, score))
+        self.behind: list[Rows] = []
+
+    def cut(self, level: float) -> float:
+        """Leave the rows under the level behind. Returns the probability of being at or above it."""
+        above = self.rows.scores >= level
+        below = np.flatnonzero(~above)
+        self.behind.append(Rows(*(column[below] for column in self.rows)))
+        self._take(np.flatnonzero(above))
+        return float(self.rows.weights.sum() / self._n)
+
+    def _take(self, places: np.ndarray) -> None:
+        self.z, self.rows = self.z[places], Rows(*(column[places] for column in self.rows))
+
+    def split(self, weight: float) -> None:
+        """Into copies of about this weight."""
+        copies = np.maximum(self.rows.weights / weight + self._rng.random(len(self.z)), 1)
+        if copies.sum() > _MOST_GROWTH * self._n:
+            raise OverflowError
+        self.rows = self.rows._replace(weights=self.rows.weights / copies.astype(int))
+        self._take(np.repeat(np.arange(len(copies)), copies.astype(int)))
+
+    def move(self, level: float, step: float) -> float:
+        """Returns the share of the moves that stayed at or above the level."""
+        z = self._rng.standard_normal(self.z.shape)
+        z *= step
+        z += math.sqrt(1 - step * step) * self.z
+        values, scores = self._steered(z, self._score)
+        kept = np.flatnonzero(scores >= level)
+        self.z[kept], self.rows.values[kept], self.rows.scores[kept] = z[kept], values[kept], scores[kept]
+        return len(kept) / len(z)
+
+    def next_level(self) -> float | None:
+        """None if the scores are all equal. Where many tie, it is the level nearer to the share wanted."""
+        scores = self.rows.scores
+        place = int((1 - KEPT) * len(scores))
+        level = np.partition(scores, place)[place]
+        higher, at_least = scores[scores > level], np.count_nonzero(scores >= level)
+        if at_least < len(scores) and (
+            not len(higher) or at_least * len(higher) < (KEPT * len(scores)) ** 2 + at_least
+        ):
+            return float(level)
+        return float(higher.min()) if len(higher) else None
+
+
+class Splitting(NamedTuple):
+    levels: list[float]
+    masses: list[float]  # the probability at or above each level
+    steps: list[list[float]]
+    stalled: bool  # no row could be found above the last level
+
+    @classmethod
+    def explore(
+        cls,
+        steered: Steered,
+        score: Score,
+        n: int,
+        rng: np.random.Generator,
+        is_far_enough: Callable[[list[Rows], Rows], bool],
+    ) -> tuple["Splitting", Rows, Array]:
+        """Choose the levels and steps on the way. Its rows are then only nearly unbiased and independent.
+
+        The normals of its last rows come with them.
+        """
+        population, plan, step = _Population(steered, score, n, rng), cls([], [], [], False), 1.0
+
+        def moves(level: float) -> list[float]:
+            nonlocal step
+            steps = []
+            for _ in range(MOVES):
+                steps.append(step)
+                step = min(step * math.exp(_ADAPTATION * (population.move(level, step) - _ACCEPTED)), 1.0)
+            return steps
+
+        while not is_far_enough(population.behind, population.rows):
+            level = population.next_level()
+            for _ in range(_RETRIES * bool(plan.levels)):
+                if level is None:
+                    plan.steps[-1].extend(moves(plan.levels[-1]))
+                    level = population.next_level()
+            if level is None:
+                plan = plan._replace(stalled=True)
+                break
+            plan.levels.append(level)
+            plan.masses.append(population.cut(level))
+            population.split(plan.masses[-1])
+            plan.steps.append(moves(level))
+        return plan, Rows.joined([*population.behind, population.rows]), population.z
+
+    def rows(self, steered: Steered, score: Score, n: int, rng: np.random.Generator) -> Rows:
+        population = _Population(steered, score, n, rng)
+        for level, mass, steps in zip(self.levels, self.masses, self.steps, strict=True):
+            if not population.cut(level):
+                break
+            population.split(mass)
+            for step in steps:
+                population.move(level, step)
+        return Rows.joined([*population.behind, population.rows])
+
+    def rows_per_root(self) -> float:
+        return 1 + sum(map(len, self.steps))
