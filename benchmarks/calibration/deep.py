@@ -1,0 +1,82 @@
+"""How often the intervals of splitting, tilted and widened draws miss, at any of their looks."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from benchmarks.rare import tails
+from lemmaprobe import Quantity, claim, mean, moment, probability, quantile
+from lemmaprobe.engine.estimators.deep import Reach
+from lemmaprobe.engine.estimators.model import Models
+from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.statistics.ledger import Purpose
+
+REACH = Reach(depth=1e-20, work=7e6, most=1e8, audit=True)  # as at the standard budget
+LATER_LOOKS = 1, 2.5  # times the roots of the first
+
+
+class Deep(NamedTuple):
+    name: str
+    quantity: Quantity
+    truth: float
+
+
+def _event(tail: tails.Tail, chance: float) -> Deep:
+    t = tail.threshold(chance)
+    return Deep(f"{tail.name}, at {chance:g}", probability(tail.event(t)), tail.chance(t))
+
+
+def _gamma(rng, n):
+    return rng.exponential(size=(n, 4)).sum(1)
+
+
+DEEP = [
+    _event(tails.gaussian_sum(10), 1e-15),
+    _event(tails.chi_square(8), 1e-12),
+    _event(tails.any_of(12), 1e-12),
+    _event(tails.all_of(4), 1e-12),
+    _event(tails.small_ball(6), 1e-15),
+    _event(tails.poisson(5), 1e-18),
+    _event(tails.binomial_sum(6), 1e-10),
+    Deep(
+        "moment 40 of 4 exponentials", moment(_gamma, 40), math.exp((special.gammaln(44) - math.log(6)) / 40)
+    ),
+    Deep(
+        "E exp(3 × sum of 4 normals)",
+        mean(lambda rng, n: np.exp(3 * rng.normal(size=(n, 4)).sum(1))),
+        math.exp(18),
+    ),
+    Deep(
+        "Gaussian + jump, 1e-9", mean(lambda rng, n: rng.normal(size=n) + 1e9 * (rng.random(n) < 1e-9)), 1.0
+    ),
+    Deep(
+        "quantile of 4 exponentials, at 1e-12", quantile(_gamma, tail=1e-12), special.gammainccinv(4, 1e-12)
+    ),
+]
+
+
+class Misses(NamedTuple):
+    too_high: float
+    too_low: float
+    finite: float
+    routes: str
+
+
+def deep_misses(case: Deep, alpha: float, runs: int) -> Misses:
+    bound = claim(case.name)(lambda: case.quantity <= case.truth)
+    instance, flags, routes = Instance.of(bound, {}), [], set()
+    for run in range(runs):
+        trial = Trial(Models(bound, (run,)), instance, Purpose("coverage", alpha))
+        trial.look(256)
+        trial.deepen(REACH)
+        seen, roots = [trial.readings[0].left], trial.draws
+        for factor in LATER_LOOKS:
+            trial.look(int(factor * roots))
+            seen.append(trial.readings[0].left)
+        routes |= {type(course.route).__name__.lower() for course in trial.last.courses.values()} or {"plain"}
+        low, high = max(each.low for each in seen), min(each.high for each in seen)
+        flags.append((low > case.truth, high < case.truth, math.isfinite(high - low)))
+    return Misses(*np.mean(flags, axis=0), ", ".join(sorted(routes)))
