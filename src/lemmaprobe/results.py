@@ -186,6 +186,7 @@ class Sides(Struct, frozen=True):
     right: list[Interval]
     left_computed: bool  # no sampling: the interval is rounding and declared error alone
     right_computed: bool
+    left_counted: bool = False  # sampled from events alone, so that a tiny value is no rounding error
 
 
 class Replay(Struct, frozen=True):

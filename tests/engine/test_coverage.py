@@ -126,7 +126,7 @@ def test_a_python_loop_is_costed_by_its_calls(check):
 
 def test_captured_arrays_do_not_pile_up(check):
     def body(x):
-        table = np.full((500, 500), x)
+        table = np.full((2000, 500), x)
         return mean(lambda rng, n: table[0, rng.integers(0, 500, n)] * rng.random(n), 0, 1) <= 0.6
 
     tracemalloc.start()
@@ -135,7 +135,7 @@ def test_captured_arrays_do_not_pile_up(check):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < 25 * 2e6 < tried * 2e6 / 2
+    assert peak < 20 * 8e6 < tried * 8e6 / 2
 
 
 def test_a_body_may_change_its_arguments(check):

@@ -136,8 +136,10 @@ def _moves(pinned: Comparison, current: Current) -> list[Move]:
         for side, old, new in zip(
             ("left", "right"), map(load, (block.left, block.right)), sides, strict=True
         ):
-            is_residual = side == "left" and abs(old.mid) < residual > abs(new.mid)
-            if not is_residual and (new.low > old.high + tolerance or new.high < old.low - tolerance):
+            is_counted = side == "left" and isinstance(current, Measured) and current.counted
+            is_residual = side == "left" and not is_counted and abs(old.mid) < residual > abs(new.mid)
+            error = ROUNDING * abs(old.mid) if is_counted else tolerance
+            if not is_residual and (new.low > old.high + error or new.high < old.low - error):
                 moves.append(Move(side, block, old, new))
     return moves
 

@@ -26,6 +26,7 @@ class Measured(NamedTuple):
     relation: Relation
     left: list[Interval]
     right: list[Interval]
+    counted: bool = False  # the left side is made of probabilities
 
     @property
     def size(self) -> int:
@@ -38,9 +39,8 @@ class Measured(NamedTuple):
 
     def mapped(self, function: Callable[[Interval], Interval]) -> "Measured":
         sides = (function(Interval(*np.array(side).T)) for side in (self.left, self.right))
-        return Measured(
-            self.relation, *([Interval(*ends) for ends in np.array(side).T.tolist()] for side in sides)
-        )
+        left, right = ([Interval(*ends) for ends in np.array(side).T.tolist()] for side in sides)
+        return Measured(self.relation, left, right)
 
     def block(self, start: int, stop: int) -> Block:
         return Block(
@@ -70,7 +70,7 @@ def measured(sides: list[Sides], joined: bool) -> list[Measured]:
     for place, pair in enumerate(sides):
         relation: Relation = "<=" if pair.relation == ">=" else pair.relation
         key = (relation, pair.left_computed, pair.right_computed) if joined else place
-        comparison = comparisons.setdefault(key, Measured(relation, [], []))
+        comparison = comparisons.setdefault(key, Measured(relation, [], [], pair.left_counted and not joined))
         left = [as_interval(entry, -math.inf if pair.left_computed else None) for entry in pair.left]
         right = [as_interval(entry, math.inf if pair.right_computed else None) for entry in pair.right]
         size = max(len(left), len(right))

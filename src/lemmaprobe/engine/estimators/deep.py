@@ -13,7 +13,7 @@ import numpy as np
 
 from lemmaprobe.engine.estimators.base import Look
 from lemmaprobe.engine.estimators.draws import CountingGenerator
-from lemmaprobe.engine.estimators.measures import FARTHEST, PAST, RARE, Mean, Measure, Probability, Quantile
+from lemmaprobe.engine.estimators.measures import PAST, RARE, Mean, Measure, Probability, Quantile
 from lemmaprobe.engine.estimators.model import Model
 from lemmaprobe.engine.estimators.splitting import KEPT, MOVES, Splitting
 from lemmaprobe.engine.estimators.tilted import Tilted
@@ -197,7 +197,7 @@ class _Exploration:
 
     def mean(self, average: Average, plain: Estimate, n: int) -> _Run | None:
         measure = Mean.of(average, plain, self._reach.depth)
-        wide = self.widened(measure, FARTHEST)
+        wide = self.widened(measure, measure.depth**2)
         by_widening = measure.hidden(wide.rows, wide.n, plain) if wide else 0.0
         # Unless something was hidden, an end that the user declared is not overruled.
         is_open = is_out_of_sight(average, plain, n) and np.all(average.high == np.inf)

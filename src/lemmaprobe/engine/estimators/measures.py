@@ -23,9 +23,7 @@ _SLOPE_LEVELS = 4  # the last levels, along which a probability is extrapolated
 _DECAYED, _LAST_LAYER = 1e-3, 1e-2  # of the largest layer: a run ends at the first, and must reach the second
 _SAME = 1e-9  # values that differ by less are one constant, and its rounding
 _ALLOWED_ERRORS = 3  # standard errors that a plain interval allows for, at most
-FARTHEST = (
-    1e-36  # how far a mean is followed: past a moment of order 100, and short of where laws are cut off
-)
+_FARTHEST = 1e-60  # how far a mean is followed: a moment of order r lies near exp(-r)
 _GRID = np.geomspace(PAST / 2, 2 / PAST, 41)  # the tails, around a quantile's own, at which it is tested
 
 
@@ -177,7 +175,7 @@ class Mean:
         if (mass := _mass(behind, ahead)) >= self.depth:
             return False
         largest = max(map(self._log_total, behind))
-        return mass < FARTHEST or self._log_total(ahead) < largest + math.log(_DECAYED)
+        return mass < _FARTHEST or self._log_total(ahead) < largest + math.log(_DECAYED)
 
     def fitted(self, route: Route, rows: Rows, n: int) -> Self:
         shares = np.exp(self._logs(rows) - self._log_total(rows))
@@ -186,7 +184,7 @@ class Mean:
             layers = np.bincount(np.searchsorted(route.levels, rows.scores, side="right"), shares)
             beyond = 0.0 if route.stalled else layers[-1] / layers.max()
         else:
-            beyond = shares[rows.weights < FARTHEST].sum()
+            beyond = shares[rows.weights < self.depth**2].sum()
         return replace(self, nats=nats, decays=bool(beyond < _LAST_LAYER))
 
     def hidden(self, rows: Rows, n: int, plain: Estimate) -> float:

@@ -17,6 +17,7 @@ Real = Array | float
 
 _MAX_EXPONENT = 700  # keeps values finite
 _LOG_NEGLIGIBLE = -40  # below this, the first term of a series in x is exact in float64
+_BETA_REACH = 20  # a tail of 1e-89, past all that is followed. SciPy's inverse fails far beyond
 _ANGLES = 2**13  # steps of the von Mises table, which make it right to 1e-6
 
 
@@ -122,7 +123,7 @@ def dirichlet(z: Array, /, alpha: Array) -> Array:
 
 
 def _logit_beta(z: Array, a: Real, b: Real) -> Array:
-    tail = _tail(np.clip(z, -REACH, REACH))  # SciPy's inverse fails far beyond
+    tail = _tail(np.clip(z, -_BETA_REACH, _BETA_REACH))
     a, b = np.where(z < 0, a, b), np.where(z < 0, b, a)
     x = special.betaincinv(a, b, tail)
     logit, large = special.logit(x), x > 0.5
@@ -142,7 +143,7 @@ def f(z: Array, /, dfnum: Array, dfden: Array) -> Array:
 
 def _log_stretch(z: Array, df: Real) -> Array:
     """log(t/z) for Student's t, which keeps small t accurate. df/(df + t²) has a beta law."""
-    size = np.clip(np.abs(z), 1e-4, REACH)  # the ratio is even, so flat at 0
+    size = np.clip(np.abs(z), 1e-4, _BETA_REACH)  # the ratio is even, so flat at 0
     logit = _logit_beta(special.ndtri(2 * ndtr(-size)), df / 2, 0.5)
     return (np.log(df) - logit) / 2 - np.log(size)
 

@@ -10,7 +10,7 @@ from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.search.budget import Allowance, Budget
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.climb import HALVING, Climb
-from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.evaluator import Evaluator, draws_to_decide
 from lemmaprobe.engine.search.heights import Aim, aim_at, far_apart, relative_gap
 from lemmaprobe.engine.search.optimizers.base import Optimizer
 from lemmaprobe.engine.search.standing import is_open, is_unseen, tightness
@@ -41,7 +41,7 @@ class DeepPart:
         if self._cache.hides_constant:
             return  # its limits have the deep looks
         surveyed = [trial for trial in surveyed if trial in self._cache]
-        unseen = [trial for trial in surveyed if self._is_open(trial) and trial.is_out_of_sight]
+        unseen = [trial for trial in surveyed if self._needs_depth(trial)]
         share = min(len(unseen) / max(len(surveyed), 1) / _FULL_SHARE, 1.0)
         if not unseen and not any(
             not (r.still or r.vacuous) for trial in self._cache for r in trial.readings
@@ -50,7 +50,7 @@ class DeepPart:
         measured = yield from self._search(unseen, share, audit=False)
         if measured and sum(map(self._is_open, measured)) <= _MOST_OPEN * len(measured):
             for trial in self._cache:
-                if self._is_open(trial) and trial.is_out_of_sight and trial not in measured:
+                if self._needs_depth(trial) and trial not in measured:
                     self._cache.retire(trial)
 
     def audit(self, surveyed: list[Trial]) -> Iterator[None]:
@@ -59,10 +59,13 @@ class DeepPart:
         allowance = Allowance(
             self._budget, work=max(self._shares.audits * self._budget.work, self._shares.widened)
         )
-        tightest = self._cache.best(tightness, _AUDITED_TIGHTEST)
-        for trial in [*surveyed[:_AUDITED_CORNERS], *tightest]:
+        tightest, corners = (
+            [trial for trial in trials if not trial.last.is_rigorous]
+            for trials in (self._cache.best(tightness, _AUDITED_TIGHTEST), surveyed[:_AUDITED_CORNERS])
+        )
+        for trial in [*corners, *tightest]:
             self._evaluator.deepen(trial, self._shares.widened, self._shares.widened, audit=True, split=False)
-        for trial in [*tightest[:1], *surveyed[:_AUDITED_CORNERS]]:
+        for trial in [*tightest[:1], *corners]:
             if not allowance.is_spent:
                 self._evaluator.deepen(trial, self._shares.widened, self._shares.deep_look, audit=True)
         if any(trial.was_misled for trial in self._cache):
@@ -70,6 +73,10 @@ class DeepPart:
 
     def _is_open(self, trial: Trial) -> bool:
         return is_open(trial, self._resolution)
+
+    def _needs_depth(self, trial: Trial) -> bool:
+        is_costly = draws_to_decide(trial, self._resolution) * trial.cost > self._shares.race
+        return self._is_open(trial) and trial.is_out_of_sight and is_costly
 
     def deepen(self, trial: Trial, audit: bool = False) -> None:
         if audit or trial.is_out_of_sight:

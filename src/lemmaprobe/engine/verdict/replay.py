@@ -16,7 +16,7 @@ from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.instances.keys import canonical, same_values
 from lemmaprobe.engine.language.annotations import taking_notes
 from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.language.quantities import Comparison
+from lemmaprobe.engine.language.quantities import Comparison, averages_in
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.search.standing import tightness
 from lemmaprobe.engine.statistics.ledger import Purpose
@@ -44,7 +44,9 @@ def _sides(comparison: Comparison, estimates: Estimates) -> Sides:
     known = {average: estimate.interval for average, estimate in estimates.items()}
     sides = comparison.left, comparison.right
     left, right = (side.interval(known).stored_entries() for side in sides)
-    return Sides(comparison.relation.name, left, right, *(not side.sampled for side in sides))
+    counted = {average.boolean for average in averages_in(comparison.left.leaves())} == {True}
+    computed = not comparison.left.sampled, not comparison.right.sampled
+    return Sides(comparison.relation.name, left, right, *computed, counted)
 
 
 def _measure(claim: Claim, instance: Instance, seed: int, purpose: Purpose, draws: int | None) -> Replay:
