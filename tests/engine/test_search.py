@@ -118,3 +118,9 @@ def test_no_instance_leaves_its_strategy_or_its_assumptions(check):
     assert all(1 <= k <= n <= 40 and odd % 2 for n, k, odd in seen)
     assert (result.verdict, result.worst.instance.values) == ("supported", {"pair": [40, 40], "odd": 99})
     assert result.instances.rejected
+
+
+@pytest.mark.parametrize("shift", [-0.1, 0.1])
+def test_an_equality_is_refuted_from_either_side(check, shift):
+    assert check(lambda: equal(mean(lambda rng, n: rng.normal(1 + shift, 1, n)), 1)).verdict == "refuted"
+    assert check(lambda: equal(exact(1 + shift), 1)).verdict == "refuted"
