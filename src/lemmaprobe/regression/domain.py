@@ -10,7 +10,7 @@ from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.formatting import format_values
 from lemmaprobe.regression.baseline import Domain
 from lemmaprobe.regression.changes import EXCLUDED, NOT_COMPARED, Change
-from lemmaprobe.regression.parameters import Translation, fixed_rows, parameter_names, translations
+from lemmaprobe.regression.parameters import Translation, parameter_names, translations
 from lemmaprobe.regression.ranges import Cover, cover, describe, narrowings
 from lemmaprobe.regression.reach import reach_of
 from lemmaprobe.regression.survey import instances, survey, survey_changes, survey_differences, survey_size
@@ -67,7 +67,7 @@ def _lost_rows(domain: Domain, translation: Translation) -> Iterator[Change]:
             row = {translation.names[name]: x for name, x in pinned.items() if name in translation.names}
             is_listed = any(
                 all(name in other and matches(x, canonical(other[name])) for name, x in row.items())
-                for other in fixed_rows(claim)
+                for other in claim.fixed_rows
             )
             is_built = (
                 name in claim.given and reach_of(claim.given[name]).find(x) for name, x in row.items()

@@ -18,12 +18,8 @@ _FIRST_VALUES = 8  # of a new parameter's strategy are tried as well
 _MOST_TRANSLATIONS = 24
 
 
-def fixed_rows(claim: Claim) -> list[Mapping[str, Any]]:
-    return [*claim.examples, *(rung for limit in claim.parsed_limits for rung in limit.rungs)]
-
-
 def parameter_names(claim: Claim) -> list[str]:
-    return list(dict.fromkeys([*claim.given, *(name for row in fixed_rows(claim) for name in row)]))
+    return list(dict.fromkeys([*claim.given, *(name for row in claim.fixed_rows for name in row)]))
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Translation:
         A value that had no choices came from an example or a rung.
         """
         name = self.names[name]
-        rows = {id(row[name]): row[name] for row in fixed_rows(self.claim) if name in row}.values()
+        rows = {id(row[name]): row[name] for row in self.claim.fixed_rows if name in row}.values()
         fits = matches if hint is None else identifies
         fixed = [Built(value, argument, None) for argument in rows if fits(value, canonical(argument))]
         strategy = self.claim.given.get(name)

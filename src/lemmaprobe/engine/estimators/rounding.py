@@ -46,9 +46,7 @@ class RoundingTest:
 
     @cached_property
     def _fixed(self) -> dict[int, Any]:
-        claim = self._models.claim
-        rows = [*claim.examples, *(rung for limit in claim.parsed_limits for rung in limit.rungs)]
-        return {id(value): value for row in rows for value in row.values()}
+        return {id(value): value for row in self._models.claim.fixed_rows for value in row.values()}
 
     def noise(self, instance: Instance, draws: int, runs: int) -> list[Noise]:
         """For each comparison, the furthest that each entry moved. Every run has the same draws."""

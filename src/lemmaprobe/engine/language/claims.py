@@ -39,6 +39,11 @@ class Claim:
         return inspect.cleandoc(self.function.__doc__ or "")
 
     @property
+    def fixed_rows(self) -> list[Mapping[str, Any]]:
+        """The examples, and then every rung."""
+        return [*self.examples, *(rung for limit in self.parsed_limits for rung in limit.rungs)]
+
+    @property
     def labels(self) -> list[str]:
         return as_labels(self.label)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.language.intervals import TINY
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.climb import HALVING
 from lemmaprobe.engine.search.evaluator import Evaluator
@@ -15,11 +16,10 @@ _BISECTIONS = 10
 _PLACES = 0.5, 0.95  # powers of the depth: the bounds at which the ratio is measured
 _PRECISION = 0.08  # of each ratio
 _CLEARLY = 3  # standard errors
-_LEAST_BOUND = 1e-300
 
 
 def _bound(trial: Trial, index: int) -> float:
-    return max(trial.readings[index].right.mid, _LEAST_BOUND)
+    return max(trial.readings[index].right.mid, TINY)
 
 
 def heading_past(

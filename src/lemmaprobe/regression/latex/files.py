@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.files import refusing
 from lemmaprobe.regression.baseline import CONFLICT_MARKER
 from lemmaprobe.regression.latex.meanings import Meanings
 from lemmaprobe.regression.latex.tokens import END_OF_FILE, Stream, Token, tokenize, written
@@ -114,10 +115,8 @@ class Files:
 
 
 def _read(path: Path) -> list[Token]:
-    try:
+    with refusing(f"{path}: cannot be read"):
         text = path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be read: {error.strerror}") from error
     if marker := CONFLICT_MARKER.search(text):
         line = text.count("\n", 0, marker.start()) + 1
         raise UsageError(f"{path}:{line}: holds an unresolved merge conflict")
