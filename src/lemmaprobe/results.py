@@ -89,6 +89,14 @@ class Counts(Struct, frozen=True):
     set_aside: dict[str, int] = {}  # by reason
 
 
+class Repair(Struct, frozen=True):
+    """What a failing bound lacks."""
+
+    factor: float | None  # the right side is short by at least this
+    powers: dict[str, float] = {}  # for each parameter, the missing exponent, where one fits
+    logarithms: dict[str, float] = {}  # or the missing power of its logarithm
+
+
 class ClaimResult(Struct, frozen=True, kw_only=True):
     id: str
     verdict: Verdict
@@ -112,6 +120,9 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
         None  # probabilities were followed down to this; smaller bounds were tested against it
     )
     constant: float | None = None  # a `lesssim` needs at least this constant, at `worst`
+    constants: dict[str, float] = {}  # the least value of each large unknown, and the largest of each small
+    repair: Repair | None = None  # of a refuted or unbounded claim
+    thin_search: bool = False  # it tried few instances for so many free numbers
     exponent: float | None = None  # the fitted growth of an `unbounded` ratio
     limits: list[Limit] = []
     curves: list[Curve] = []
