@@ -11,7 +11,7 @@ SCHEMA = 1
 Verdict = Literal["supported", "refuted", "unbounded", "inconclusive", "error"]
 Evidence = Literal["exact", "finite-sample", "asymptotic"]
 GRADES: list[Evidence] = ["exact", "finite-sample", "asymptotic"]  # the strongest first
-Relation = Literal["<=", ">=", "equal", "psd_leq", "lesssim", "holds"]
+Relation = Literal["<=", ">=", "equal", "psd_leq", "lesssim", "holds", "tends_to"]
 Choice = bool | int | float | str
 
 

@@ -25,6 +25,7 @@ _RELATIONS = {
     "psd_leq": "left ≼ right",
     "lesssim": "left ≲ right",
     "holds": "a condition",
+    "tends_to": "left → right",
 }
 
 
