@@ -1,6 +1,8 @@
 """From a claim to its verdict."""
 
+from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 from random import Random
 
 from lemmaprobe.engine.estimators.model import Models
@@ -12,7 +14,6 @@ from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.budget import Budget
 from lemmaprobe.engine.search.cache import Cache
-from lemmaprobe.engine.search.evaluator import Evaluator
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.statistics.ledger import Ledger, entropy
 from lemmaprobe.engine.verdict import conclusions, figures, summaries
@@ -21,7 +22,9 @@ from lemmaprobe.engine.verdict.conclusions import Conclusion
 from lemmaprobe.engine.verdict.confirmation import Confirmation, Witness
 from lemmaprobe.engine.verdict.coverage import objections
 from lemmaprobe.engine.verdict.curves import measure_curves
+from lemmaprobe.engine.verdict.errand import Errand
 from lemmaprobe.engine.verdict.parts import Parts
+from lemmaprobe.engine.verdict.repair import with_repair
 from lemmaprobe.engine.verdict.schedule import Schedule
 from lemmaprobe.engine.verdict.shards import merge_parts
 from lemmaprobe.engine.verdict.shares import Shares
@@ -38,31 +41,39 @@ def verify(
     claim: Claim, settings: Settings | None = None, shard: int = 0, timeout: float = DEFAULT_SECONDS
 ) -> ClaimResult:
     """Search, confirm and judge one claim. A broken claim gets the verdict `error`; nothing is raised."""
+    return check(claim, settings or Settings(), shard, timeout, Errand())
+
+
+def check(claim: Claim, settings: Settings, shard: int, timeout: float, errand: Errand) -> ClaimResult:
     require_fit()
-    settings, parts = settings or Settings(), Parts()
+    parts, ledger = Parts(), Ledger(settings.alpha / BUDGETS[settings.budget].shards)
+    labels = (settings.seed, shard, errand.mutant) if errand.mutant else (settings.seed, shard)
     found: list[ClaimResult] = []
-    ledger = Ledger(settings.alpha / BUDGETS[settings.budget].shards)
     with neutral_process(), time_limit(timeout):
         for carried in parts:
-            models = Models(claim, (settings.seed, shard), parts.keeps)
-            found.append(_Check(models, settings, shard, ledger).result(carried, with_curves=not found))
+            search = _Check(Models(claim, labels, parts.keeps), settings, shard, ledger, errand)
+            found.append(search.result(carried, with_curves=not (found or errand.mutant)))
             if found[-1].verdict in ("error", "refuted"):
                 break
-    return merge_parts(found)
+        return merge_parts(found) if errand.mutant else with_repair(claim, merge_parts(found), settings)
 
 
 class _Check:
     """Puts the engine's parts together for one search. Nothing else sees them all."""
 
-    def __init__(self, models: Models, settings: Settings, shard: int, ledger: Ledger) -> None:
+    def __init__(
+        self, models: Models, settings: Settings, shard: int, ledger: Ledger, errand: Errand
+    ) -> None:
         self._claim = claim = models.claim
         self._models, self._random = models, Random(entropy(settings.seed, shard, claim.id))
-        self._cache, self._budget = cache, budget = Cache(), Budget(BUDGETS[settings.budget], claim.cost)
+        self._errand, preset = errand, errand.preset or BUDGETS[settings.budget]
+        self._cache, self._budget = cache, budget = Cache(), Budget(preset, claim.cost)
         self._shares = shares = Shares(budget.preset)
         self._scrutiny = scrutiny = Scrutiny(models, shares.rounding)
-        self._evaluator = evaluator = Evaluator(models, scrutiny, cache, budget, shares.first_look)
+        self._evaluator = evaluator = errand.evaluator(models, scrutiny, cache, budget, shares.first_look)
         self._schedule = Schedule(claim, evaluator, scrutiny, cache, budget, shares, self._random)
-        self._confirmation = Confirmation(evaluator, scrutiny, cache, ledger, shares)
+        testing = shares if preset.work >= BUDGETS["quick"].work else Shares(BUDGETS["quick"])
+        self._confirmation = Confirmation(evaluator, scrutiny, cache, ledger, testing)
         self._ascents: list[Ascent] = []
 
     def result(self, carried: list[Instance], with_curves: bool) -> ClaimResult:
@@ -76,6 +87,7 @@ class _Check:
                 found = found._replace(message=f"{found.message} Its plot is left out: {broken}.")
             else:
                 found = Conclusion("error", str(broken), witness=broken.values)
+        self._errand.tried.extend(cache)
         worst, has_witness = found.figures.worst, found.verdict in ("refuted", "error")
         return ClaimResult(
             id=claim.id,
@@ -138,12 +150,20 @@ class _Check:
         return conclusions.unrefuted(cache, self._ascents, measured, preset, reasons)
 
     def _search(self, carried: list[Instance]) -> Witness | None:
-        for _ in self._schedule.stages(carried):
+        for _ in chain(self._starts(), self._schedule.stages(carried)):
             if witness := self._confirmation.pursue(clear_only=True):
                 return witness
         return self._confirmation.pursue()
 
+    def _starts(self) -> Iterator[None]:
+        for plan, fixed in self._errand.starts:
+            if trial := self._evaluator.trial(plan, fixed=fixed):
+                self._evaluator.resolve(trial, 0.0, self._shares.screening)
+                yield
+
     def _refuted(self, first: Witness) -> Conclusion:
+        if self._errand.mutant:
+            return conclusions.refuted(first, first, first)
         self._scrutiny.note_witness()
         witnesses = Witnesses(
             first, self._confirmation, self._evaluator, self._cache, self._budget, self._shares

@@ -1,0 +1,90 @@
+"""Measuring chosen instances after the search has ended."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple, Self
+
+from lemmaprobe import results
+from lemmaprobe.engine.estimators.model import Models
+from lemmaprobe.engine.estimators.readings import Reading
+from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.choices import Plan
+from lemmaprobe.engine.instances.guard import Broken
+from lemmaprobe.engine.instances.keys import canonical, same_values
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.search.budget import Budget
+from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.scrutiny import Scrutiny
+from lemmaprobe.engine.statistics.ledger import Ledger
+from lemmaprobe.engine.verdict.confirmation import Confirmation
+from lemmaprobe.engine.verdict.shares import Shares
+from lemmaprobe.settings import BUDGETS, Settings
+
+_SAFETY, _MOST_GROWTH = 1.3, 1e3  # on the draws of the last look
+
+
+class Point(NamedTuple):
+    """What builds an instance: choices for some parameters, and values for the rest."""
+
+    plan: Plan
+    fixed: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, claim: Claim, stored: results.Instance) -> Self:
+        def argument(name: str, value: Any) -> Any:
+            declared = (row[name] for row in claim.fixed_rows if name in row)
+            return next((x for x in declared if same_values(value, canonical(x))), value)
+
+        unchosen = {name: x for name, x in stored.values.items() if name not in stored.choices}
+        return cls(stored.choices, {name: argument(name, x) for name, x in unchosen.items()})
+
+    def but(self, change: "Point") -> "Point":
+        fixed = {name: x for name, x in self.fixed.items() if name not in change.plan}
+        return Point({**self.plan, **change.plan}, {**fixed, **change.fixed})
+
+
+class Bench:
+    """`label` tells its streams from the search's. Close it when done."""
+
+    def __init__(self, claim: Claim, settings: Settings, label: str) -> None:
+        self.models = Models(claim, (settings.seed, label))
+        self.budget, cache = Budget(BUDGETS[settings.budget], claim.cost), Cache()
+        self.shares = shares = Shares(self.budget.preset)
+        self._scrutiny = scrutiny = Scrutiny(self.models, shares.rounding)
+        scrutiny.note_witness()
+        self.evaluator = evaluator = Evaluator(self.models, scrutiny, cache, self.budget, 0.0)
+        self.confirmation = Confirmation(evaluator, scrutiny, cache, Ledger(settings.alpha), shares)
+
+    def close(self) -> None:
+        self._scrutiny.close()
+
+    def trial(self, point: Point, afford: float = math.inf) -> Trial | None:
+        """After a first look. None outside the hypotheses, and where it is too costly or the claim raises."""
+        with suppress(Broken):
+            return self.evaluator.trial(point.plan, fixed=point.fixed, afford=afford)
+        return None
+
+    def sharpen(self, trial: Trial, index: int, precision: float, work: float) -> None:
+        """Look again until the ratio has this relative error, or a look takes this work."""
+        with suppress(Broken):
+            while trial.sampled and (error := ratio_error(trial.readings[index])) > precision:
+                n = min(
+                    trial.draws * min(_SAFETY * (error / precision) ** 2, _MOST_GROWTH), work / trial.cost
+                )
+                if n < _SAFETY * trial.draws or not self.evaluator.look(trial, n):
+                    return
+
+
+def ratio_error(reading: Reading) -> float:
+    """The standard error of its ratio, as a share of it."""
+    if not reading.ratio or not 0 < reading.ratio.mid < math.inf:
+        return math.inf
+    if not reading.sampled:
+        return 0.0
+    if reading.still:
+        return math.inf
+    if reading.hides_constant:
+        return reading.error / reading.ratio.mid
+    return reading.error * reading.scale / max(reading.left, reading.right, key=lambda side: side.radius).mid
