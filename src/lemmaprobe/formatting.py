@@ -1,5 +1,6 @@
 """Numbers, intervals and instances as plain text."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -24,6 +25,12 @@ def one_line(text: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def natural_order(text: str) -> list[tuple[str, int]]:
+    """A key by which "2.9" sorts before "2.10", and both before "B.1"."""
+    pieces = re.findall(r"([0-9]{1,18})|([^\W0-9_]+)", text.lower())
+    return [(word, int(digits or 0)) for digits, word in pieces]
 
 
 def format_number(value: float | None, digits: int = 3) -> str:
@@ -64,10 +71,10 @@ def format_share(share: float) -> str:
 
 def format_values(values: Mapping[str, Any], digits: int | None = None) -> str:
     """Canonical JSON as `d=2, noise=Cut(b=1.5)`. Floats are in full unless `digits` is given."""
-    return ", ".join(f"{one_line(name)}={_format_value(value, digits)}" for name, value in values.items())
+    return ", ".join(f"{one_line(name)}={format_value(value, digits)}" for name, value in values.items())
 
 
-def _format_value(value: Any, digits: int | None) -> str:
+def format_value(value: Any, digits: int | None) -> str:
     match value:
         case {"type": "Fraction", "value": str(fraction)} if len(value) == 2:
             return one_line(fraction)
@@ -77,7 +84,7 @@ def _format_value(value: Any, digits: int | None) -> str:
         case dict():
             return "{" + format_values(value, digits) + "}"
         case list() | tuple():
-            items = [_format_value(item, digits) for item in value[:_LONGEST_LIST]]
+            items = [format_value(item, digits) for item in value[:_LONGEST_LIST]]
             if len(value) > _LONGEST_LIST:
                 items.append(f"… {len(value) - _LONGEST_LIST} more")
             return "[" + ", ".join(items) + "]"

@@ -97,6 +97,23 @@ class Repair(Struct, frozen=True):
     logarithms: dict[str, float] = {}  # or the missing power of its logarithm
 
 
+class Domain(Struct, frozen=True):
+    """The instances that a claim declares, in words."""
+
+    ranges: dict[str, str] = {}  # by parameter
+    examples: list[str] = []
+    limits: dict[str, str] = {}  # the declared rungs, by the names that they set
+    constant_depends_on: list[str] = []
+
+
+class Code(Struct, frozen=True):
+    """One top-level statement of a user's file."""
+
+    file: str
+    name: str  # what it defines; empty for the claim itself
+    text: str
+
+
 class ClaimResult(Struct, frozen=True, kw_only=True):
     id: str
     verdict: Verdict
@@ -110,6 +127,9 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
     label: str | list[str] | None = None  # a list only if there are several
     uses: list[str] = []
     file: str = ""  # the claim's file, as `lemmaprobe run` takes it
+    domain: Domain | None = None
+    hypotheses: list[str] = []  # the conditions that the code assumes, as source
+    code: list[Code] = []  # the claim, and then the user's definitions that it refers to
     smallest: Case | None = None  # the witness of a refutation, measured
     worst: Case | None = None  # the worst violation, or else the tightest instance
     tightest: list[Instance] = []  # a few, spread over the ranges, for a baseline to replay
@@ -179,6 +199,10 @@ class Results(Struct, kw_only=True):
     baseline: str | None = None  # the file compared with
     findings: list[Finding] = []
     blame: list[Blame] = []
+    paper: str | None = None  # the LaTeX file compared with
+    docstrings: dict[str, str] = {}  # of the claims' files and folders, by path
+    left_out: dict[str, str] = {}  # the project's claims that were not selected, with their files
+    earlier: list["Results"] = []  # what this run did not repeat of the report that it replaced
 
     @property
     def passed(self) -> bool:

@@ -48,8 +48,9 @@ def run(
     from lemmaprobe.formatting import one_line
     from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import Reference
-    from lemmaprobe.report import prepare_reports, write_reports
+    from lemmaprobe.report import prepare_reports
     from lemmaprobe.report.terminal import print_summary
+    from lemmaprobe.running.publish import publish
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.store import Store
     from lemmaprobe.running.tasks import Job
@@ -60,7 +61,7 @@ def run(
     reuse = budget == "deep" if changed is None else changed
     results = run_claims(selection, job, Store(out, settings), reuse, jobs, dask)
     with interruptions_deferred():
-        write_reports(results, out)
+        results = publish(results, selection, out, job.reference)
     print_summary(results, Console())
     typer.echo(f"Reports are in {one_line(str(out))}")
     if results.unfinished:

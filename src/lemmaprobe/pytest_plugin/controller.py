@@ -83,8 +83,8 @@ class Controller:
         from lemmaprobe.formatting import one_line
         from lemmaprobe.pytest_plugin.messages import Checked, Plan, decode
         from lemmaprobe.pytest_plugin.options import output_folder, read_job
-        from lemmaprobe.report import write_reports
         from lemmaprobe.report.text import describe_blame, describe_finding
+        from lemmaprobe.running.publish import publish
         from lemmaprobe.running.summary import summarize
 
         job, out = read_job(self._config), output_folder(self._config)
@@ -93,8 +93,7 @@ class Controller:
         ids = [entry.claim.id for entry in selection.claims if entry.claim.id in checked]
         findings = [finding for id in ids for finding in checked[id].findings]
         finished = {id: checked[id].result for id in ids}
-        results = summarize(selection, job, finished, findings)
-        write_reports(results, out)
+        results = publish(summarize(selection, job, finished, findings), selection, out, job.reference)
 
         unshown = [finding for finding in results.findings if not (finding.fails and finding in findings)]
         self._summary += map(describe_finding, unshown)

@@ -1,15 +1,19 @@
 """The state of a run: which tasks are due, and what their outcomes add up to."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable, Sized
+from functools import partial
 from math import inf
 
 from msgspec.structs import replace
 
 from lemmaprobe.engine.instances.adapter import require_fit
 from lemmaprobe.engine.verdict.shards import merge
+from lemmaprobe.loading.code import code_of
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.results import ClaimResult, Counts, Finding
+from lemmaprobe.running.domain import with_domain
 from lemmaprobe.running.pool import Pool
 from lemmaprobe.running.store import Store
 from lemmaprobe.running.tasks import COMPARISON, Job, Outcome, Task
@@ -33,7 +37,10 @@ class Run:
         }
         for entry in self._claims.values():
             for shard in range(self._shard_count):
-                self._request(job.shard(entry, shard))
+                task = job.shard(entry, shard)
+                self._request(
+                    task if shard else dataclasses.replace(task, work=partial(with_domain, task.work))
+                )
         # Costliest first, so that no long task is left for the end. An unknown one may be long.
         self._due.sort(key=lambda task: -(self.left[task.part] or inf))
 
@@ -72,7 +79,15 @@ class Run:
         if len(shards) < self._shard_count:
             return
         parts = [shards[shard] for shard in range(self._shard_count)]
-        result = replace(merge(parts), file=entry.file, reused=all(part.reused for part in parts))
+        code, hypotheses = code_of(entry)
+        result = replace(
+            merge(parts),
+            file=entry.file,
+            domain=parts[0].domain,
+            hypotheses=hypotheses,
+            code=code,
+            reused=all(part.reused for part in parts),
+        )
         self.results[task.id] = result
         if self._compares:
             self._findings[task.id] = [_not_compared(task.id, "the run stopped first")]
