@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lemmaprobe.engine.language.annotations import curve, regime
     from lemmaprobe.engine.language.claims import Claim, claim
+    from lemmaprobe.engine.language.loops import each
     from lemmaprobe.engine.language.quantities import Comparison, Quantity
     from lemmaprobe.engine.language.samples import Sample
     from lemmaprobe.engine.language.vocabulary import (
@@ -37,6 +38,7 @@ __all__ = [
     "Settings",
     "claim",
     "curve",
+    "each",
     "equal",
     "estimate",
     "exact",
@@ -59,6 +61,7 @@ _HOMES = (
     "engine.language.vocabulary",
     "engine.language.annotations",
     "engine.language.claims",
+    "engine.language.loops",
     "engine.verdict.verify",
     "engine.verdict.estimate",
 )

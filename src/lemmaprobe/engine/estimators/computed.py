@@ -1,8 +1,7 @@
 """Sides that need no draws."""
 
-from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.base import Look, Model
 from lemmaprobe.engine.estimators.draws import CountingGenerator
-from lemmaprobe.engine.estimators.model import Model
 
 
 class Computed:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.base import Look, Model
 from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.measures import PAST, RARE, Mean, Measure, Probability, Quantile
-from lemmaprobe.engine.estimators.model import Model
 from lemmaprobe.engine.estimators.splitting import KEPT, MOVES, Splitting
 from lemmaprobe.engine.estimators.tilted import Tilted
 from lemmaprobe.engine.estimators.totals import estimate_averages
@@ -27,7 +26,7 @@ from lemmaprobe.errors import CallTimeout
 
 _ROUGH = 0.05  # the relative error of a mean from which a few draws may carry it
 _MOST_ENTRIES = 256  # each has a total for each root
-_FEWEST_ROOTS, _MOST_ROOTS = 128, 2048  # of an exploration; with the most, rows cost as much as calls
+FEWEST_ROOTS, _MOST_ROOTS = 128, 2048  # of an exploration; with the most, rows cost as much as calls
 _FEWEST_LEVELS = 6  # with less work than these take, splitting is not tried
 _FEWEST_WIDENED, _MOST_WIDENED, _WIDENED_SHARE = 256, 2**15, 0.15
 _MOST_ROWS = 2**21  # of one batch, over all its levels and entries
@@ -94,7 +93,7 @@ def _shaped(estimate: Estimate, shape: tuple[int, ...]) -> Estimate:
     )
 
 
-class _Exploration:
+class Exploration:
     def __init__(self, steered: Steered, reach: Reach, rng: CountingGenerator, level: float) -> None:
         self._steered, self._reach, self._rng, self._level = steered, reach, rng, level
         self._is_narrow = steered.width <= _NARROW
@@ -124,7 +123,7 @@ class _Exploration:
             min(
                 max(
                     max(reach.work / calls - steered.call_cost, steered.call_cost) / steered.row_cost,
-                    _FEWEST_ROOTS,
+                    FEWEST_ROOTS,
                 ),
                 _MOST_ROOTS,
             )
@@ -179,7 +178,7 @@ class _Exploration:
         return bool(np.any(np.where(measure.flipped, ours.high < theirs.low, ours.low > theirs.high)))
 
     def probability(self, plain: Estimate) -> _Run | None:
-        measure = Probability.of(plain, self._steered.margins(_FEWEST_ROOTS, self._rng), self._reach.depth)
+        measure = Probability.of(plain, self._steered.margins(FEWEST_ROOTS, self._rng), self._reach.depth)
         wide = self.widened(measure, measure.depth)
         found = wide and measure.events(wide.rows.values).any(axis=0).all() and self._is_precise(wide)
         split = None if measure.units is None or (found and self._is_narrow) else self.split(measure)
@@ -226,8 +225,8 @@ def explore(model: Model, earlier: Look, reach: Reach, rng: CountingGenerator, a
         affordable = model.sampler.cost_of(average) * _FEWEST_WIDENED < reach.most
         if not (wanted and affordable and (steered := model.sampler.steered(average, rng))):
             continue
-        exploration = _Exploration(steered, reach, rng, alpha / (2 * model.sampler.entries))
-        with _giving_up():
+        exploration = Exploration(steered, reach, rng, alpha / (2 * model.sampler.entries))
+        with giving_up():
             if average.tail:
                 found = exploration.split(Quantile(average.tail, reach.depth))
             else:
@@ -251,7 +250,7 @@ def explore(model: Model, earlier: Look, reach: Reach, rng: CountingGenerator, a
 
 
 @contextmanager
-def _giving_up() -> Iterator[None]:
+def giving_up() -> Iterator[None]:
     """Code that works on plain draws may fail on extreme ones. That is no error of the claim."""
     try:
         yield
@@ -268,7 +267,7 @@ class DeepDraws:
             average = model.averages[index]
             if steered := model.sampler.steered(average, rng):
                 shape = model.sampler.shapes[average]
-                with _giving_up():
+                with giving_up():
                     batches = _batches(steered, course, n, math.prod(shape), rng)
                     estimates[index] = _shaped(
                         course.measure.estimate(course.route, batches, n, level), shape
@@ -293,5 +292,5 @@ def _batches(
     most = min(
         steered.most_rows, _MOST_WIDENED, _MOST_ROWS * MOVES / (course.route.rows_per_root() * entries)
     )
-    for roots in np.array_split(range(n), math.ceil(n / max(most, _FEWEST_ROOTS))):
+    for roots in np.array_split(range(n), math.ceil(n / max(most, FEWEST_ROOTS))):
         yield len(roots), course.route.rows(steered, course.measure.score, len(roots), rng)

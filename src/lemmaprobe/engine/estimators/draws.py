@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lemmaprobe.engine.estimators.replay import Replay
 from lemmaprobe.engine.estimators.weighted import Steered
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.language.quantities import Average, Source, as_floats
@@ -22,6 +23,7 @@ _BATCH_WORK = 4e6  # so that a batch's own arrays take tens of megabytes
 _BATCH_ENTRIES = 2**15  # so that its values fit the processor's cache
 _BATCH_DRAWS = 128  # unless they are costly: fewer would be all overhead
 _CALL_WORK = 100  # a call of the generator from Python, with the line around it, takes a microsecond
+_LINE_WORK = 50  # between a line of scalar arithmetic and one of NumPy
 _PROBE = 3  # draws that show the shape and the cost
 _RANGE_ROUNDING = 1e-12  # of the largest draw: one this far outside its declared range is moved onto it
 _DISCRETE = [
@@ -47,7 +49,8 @@ RANDOM_DRAW = (
 class CountingGenerator(np.random.Generator):
     """What a draw is given. Its calls show what a loop in Python costs."""
 
-    calls = 0
+    calls = lines = 0  # the lines are those of the loops in `each`
+    replay: Replay | None = None
     decides_ties = False  # as on paper, in whatever is computed from discrete or uniform draws
 
     @property
@@ -113,9 +116,11 @@ class Sampler:
         max_cost: float = math.inf,
     ) -> None:
         """`count` is told of every draw."""
-        self.averages, self._count = averages, count
+        self.averages, self._probe, self._count = averages, probe, count
+        self.drawn = list(dict.fromkeys(each for average in averages for each in average.stand_ins))
         self._sources: dict[Source, list[Average]] = {}
-        for average in averages:
+        self._loops: dict[Source, float] = {}  # the work of the lines in one draw
+        for average in self.drawn:
             self._sources.setdefault(average.source, []).append(average)
         self.shapes: dict[Average, tuple[int, ...]] = {}
         self._costs = {source: source.cost for source in self._sources}
@@ -125,6 +130,10 @@ class Sampler:
             for source in self._sources:
                 self._draw(source, rng, _PROBE, costed=True)
             self._refuse_oversized(max_cost)
+
+    def of(self, averages: Sequence[Average], max_cost: float = math.inf) -> "Sampler":
+        """For other averages of the same instance."""
+        return Sampler(averages, self._probe, self._count, max_cost)
 
     @property
     def entries(self) -> int:
@@ -144,14 +153,16 @@ class Sampler:
             raise SizeLimitError(f"one draw has {self.entries:,} entries; the limit is {MAX_ENTRIES:,}")
 
     def _draw(self, source: Source, rng: CountingGenerator, n: int, costed: bool) -> Batch:
-        before = rng.used
+        before, lines = rng.used, rng.lines
         rng.decides_ties = any(average.boolean for average in self._sources[source])
-        self._count(n)
         with user_call():
-            batch = source.draw(rng, n)
+            if not (rng.replay and (batch := rng.replay.recall(source, rng, n)) is not None):
+                self._count(n)
+                batch = rng.replay.record(source, rng, n) if rng.replay else source.draw(rng, n)
             draws = {average: _checked(average, batch, n) for average in self._sources[source]}
         if source.cost == 1 and costed:
-            self._costs[source] = max(1.0, (rng.used - before) / n)
+            self._loops[source] = _LINE_WORK * (rng.lines - lines) / n
+            self._costs[source] = max(1.0, (rng.used - before) / n + self._loops[source])
         for average, values in draws.items():
             if self.shapes.setdefault(average, values.shape[1:]) != values.shape[1:]:
                 raise ClaimError(f"the shape of one draw changed with n: for n = {n} it was {values.shape}")
@@ -164,7 +175,7 @@ class Sampler:
 
     def steered(self, average: Average, rng: CountingGenerator) -> Steered | None:
         rng.decides_ties = False
-        return Steered.of(average, self._count, rng)
+        return Steered.of(average, self._count, rng, self._loops.get(average.source, 0.0))
 
     def _batch_size(self, source: Source) -> int:
         return int(

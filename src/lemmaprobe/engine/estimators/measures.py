@@ -43,7 +43,7 @@ def _by_root(rows: Rows, terms: Array, n: int) -> Array:
     return np.stack([np.bincount(rows.roots, column, n) for column in terms.T], axis=1)
 
 
-def _mass(behind: list[Rows], ahead: Rows) -> float:
+def mass_ahead(behind: list[Rows], ahead: Rows) -> float:
     rest = ahead.weights.sum()
     return float(rest / round(rest + sum(rows.weights.sum() for rows in behind)))
 
@@ -97,7 +97,7 @@ class Probability:
         wanted = (
             self.events(ahead.values)[:, self.aligned] if self.aligned.any() else ahead.scores[:, None] > 0
         )
-        return bool(wanted.mean(axis=0).min() >= KEPT) or _mass(behind, ahead) < self.depth / PAST
+        return bool(wanted.mean(axis=0).min() >= KEPT) or mass_ahead(behind, ahead) < self.depth / PAST
 
     def fitted(self, route: Route, rows: Rows, n: int) -> Self:
         return self
@@ -172,7 +172,7 @@ class Mean:
         return float(logs.max() + np.log(np.exp(logs - logs.max()).sum()))
 
     def is_far_enough(self, behind: list[Rows], ahead: Rows) -> bool:
-        if (mass := _mass(behind, ahead)) >= self.depth:
+        if (mass := mass_ahead(behind, ahead)) >= self.depth:
             return False
         largest = max(map(self._log_total, behind))
         return mass < _FARTHEST or self._log_total(ahead) < largest + math.log(_DECAYED)
@@ -236,7 +236,7 @@ class Quantile:
         return values[:, 0].copy()
 
     def is_far_enough(self, behind: list[Rows], ahead: Rows) -> bool:
-        return _mass(behind, ahead) < self.tail / PAST
+        return mass_ahead(behind, ahead) < self.tail / PAST
 
     def fitted(self, route: Route, rows: Rows, n: int) -> Self:
         order = np.argsort(-rows.scores)

@@ -3,20 +3,21 @@
 import math
 import reprlib
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
+from lemmaprobe.engine.estimators.base import Model
 from lemmaprobe.engine.estimators.draws import CountingGenerator, Sampler
-from lemmaprobe.engine.estimators.totals import estimate_averages
+from lemmaprobe.engine.estimators.unknowns import Statement
 from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.language.annotations import Notes, taking_notes
+from lemmaprobe.engine.language.annotations import taking_notes
 from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.language.intervals import Array
-from lemmaprobe.engine.language.quantities import Average, Comparison, Constant, Quantity, averages_in
+from lemmaprobe.engine.language.quantities import Average, Comparison, Constant, Drawn, Quantity
 from lemmaprobe.engine.statistics.ledger import stream
 from lemmaprobe.errors import ClaimError
 
@@ -45,6 +46,8 @@ def as_comparisons(returned: Any) -> list[Comparison]:
         raise ClaimError(
             "the claim returned a bare bool: wrap a side in exact(...), or the condition in holds(...)"
         )
+    if isinstance(returned, Drawn):
+        raise ClaimError("the claim returned a sample or an event: compare its probability(...) or mean(...)")
     shown = "a quantity" if isinstance(returned, Quantity) else reprlib.repr(returned)
     raise ClaimError(f"the claim returned {shown}, not a comparison such as `left <= right`")
 
@@ -53,22 +56,6 @@ def kind_of(comparison: Comparison) -> Kind:
     if comparison.relation.hides_constant:
         return "hidden constant"
     return "sampled" if comparison.averages else "computed"
-
-
-class Model:
-    def __init__(
-        self, comparisons: list[Comparison], notes: Notes, sampler_of: Callable[[list[Average]], Sampler]
-    ) -> None:
-        self.comparisons, self.notes = comparisons, notes
-        self.averages = averages_in(leaf for comparison in comparisons for leaf in comparison.leaves)
-        self.sampler = sampler_of(self.averages)
-
-    def sides(self, n: int, bits: np.random.BitGenerator) -> list[tuple[Array, Array]]:
-        """Point estimates of each comparison's sides, from n draws."""
-        rng, means = CountingGenerator(bits), {}
-        for average, found in zip(self.averages, estimate_averages(self.sampler, n, rng, 0.5), strict=True):
-            means[average] = found.interval.mid
-        return [(np.asarray(c.left.at(means)), np.asarray(c.right.at(means))) for c in self.comparisons]
 
 
 class Models:
@@ -99,15 +86,26 @@ class Models:
         if instance.unbuilt:
             raise SetAside(instance.unbuilt)
         with instance.guarded() as overflows, hypothesis_context():
-            with taking_notes() as notes:
-                returned = as_comparisons(self.claim(**instance.arguments))
+            sampler_of = partial(self.sampler, instance, max_cost=max_cost)
+            if self.claim.constants:
+                statement = Statement(partial(self._at, instance), sampler_of, [*self.claim.constants])
+                returned, notes = statement.comparisons(), statement.notes
+            else:
+                with taking_notes() as notes:
+                    returned = as_comparisons(self.claim(**instance.arguments))
             comparisons = [c if self._keeps(kind_of(c), instance) else _ELSEWHERE for c in returned]
             leaves = (leaf for comparison in comparisons for leaf in comparison.leaves)
             if overflows and not all(np.isfinite(c.value).all() for c in leaves if isinstance(c, Constant)):
                 raise OverflowError
-            return self._keep(
-                instance, Model(comparisons, notes, partial(self.sampler, instance, max_cost=max_cost))
-            )
+            return self._keep(instance, Model(comparisons, notes, sampler_of))
+
+    def _at(self, instance: Instance, k: float) -> list[Comparison]:
+        """With the unknown constants set. Each call gets its own copy of what it could change."""
+        arguments = {
+            name: deepcopy(x) if isinstance(x, np.ndarray | list | dict | set) else x
+            for name, x in instance.arguments.items()
+        }
+        return as_comparisons(self.claim.function(**arguments, **self.claim.constants_at(k)))
 
     def again(self, instance: Instance) -> Model:
         """The model of an instance that has had one."""

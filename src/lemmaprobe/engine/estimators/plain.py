@@ -1,8 +1,7 @@
 """Each average by itself, from independent draws."""
 
-from lemmaprobe.engine.estimators.base import Look
+from lemmaprobe.engine.estimators.base import Look, Model
 from lemmaprobe.engine.estimators.draws import CountingGenerator
-from lemmaprobe.engine.estimators.model import Model
 from lemmaprobe.engine.estimators.totals import estimate_averages
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaprobe.engine.estimators.base import Look
-from lemmaprobe.engine.estimators.model import Model
+from lemmaprobe.engine.estimators.base import Look, Model
 from lemmaprobe.engine.estimators.sides import Noise, entries_of
 from lemmaprobe.engine.language.intervals import HUGE, Array, Interval, Mask
 from lemmaprobe.engine.language.quantities import Comparison
@@ -99,7 +98,9 @@ def read(model: Model, index: int, look: Look, rigorous: bool = False, noise: No
         & (score.low <= 0)
     )
     score = Interval(score.low, np.where(at_depth, -1.0, score.mid), np.where(at_depth, 0.0, score.high))
-    shape, bites, still, violated = score.mid.shape, ~entries.vacuous, entries.still, score.low > 0
+    beyond_depth = any(estimate.beyond_depth for estimate in estimates)
+    shape, still, violated = score.mid.shape, entries.still, score.low > 0
+    bites = ~(entries.vacuous | beyond_depth)
     # Within a declared error the estimate is noise, and the lower end says more.
     declared = entries.declares_error and not entries.sampled and not relation.hides_constant
     rank = score.low if declared or violated.any() else score.mid
@@ -133,5 +134,5 @@ def read(model: Model, index: int, look: Look, rigorous: bool = False, noise: No
         roughness=max((estimate.roughness for estimate in estimates), default=0.0),
         deep=any(estimate.depth for estimate in estimates),
         leeway=max([1.0, *(estimate.nats / _NATS for estimate in estimates)]),
-        at_depth=bool(at_entry(at_depth)),
+        at_depth=beyond_depth or bool(at_entry(at_depth)),
     )

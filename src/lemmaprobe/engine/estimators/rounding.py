@@ -17,9 +17,13 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from lemmaprobe.engine.estimators.base import Look, Model
+from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.random_rounding import is_users, random_rounding
 from lemmaprobe.engine.estimators.sides import Noise
+from lemmaprobe.engine.estimators.trial import first_answer
+from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.instances.instance import Instance
@@ -98,7 +102,7 @@ class RoundingTest:
             fixed = {name: self._fixed[address] for name, address in request.fixed.items()}
             instance = Instance.of(self._models.claim, request.choices, fixed=fixed)
             with instance.guarded():
-                return self._models.build(instance).sides(request.draws, np.random.SFC64(0))
+                return _sides(self._models.build(instance), request.draws)
 
         start = time.process_time()
         usual, others = sides(), []
@@ -115,6 +119,14 @@ class RoundingTest:
             Noise(*(_furthest(pair[side], [other[index][side] for other in alike]) for side in (0, 1)))
             for index, pair in enumerate(usual)
         ]
+
+
+def _sides(model: Model, draws: int) -> Sides:
+    """Point estimates, always from the same draws."""
+    with hypothesis_context():
+        look = first_answer(model, draws, CountingGenerator(np.random.SFC64(0)), 0.5, Look())
+    means = {average: estimate.interval.mid for average, estimate in look.of(model).items()}
+    return [(np.asarray(c.left.at(means)), np.asarray(c.right.at(means))) for c in model.comparisons]
 
 
 def _furthest(usual: Array, others: list[Array]) -> Array:

@@ -1,18 +1,19 @@
 """Evaluating the two sides of a comparison and their gap."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from lemmaprobe.engine.estimators.base import Look
-from lemmaprobe.engine.estimators.model import Model
+from lemmaprobe.engine.estimators.base import Estimates, Look, Model
 from lemmaprobe.engine.estimators.paired import slopes
-from lemmaprobe.engine.language.intervals import HUGE, TINY, Array, Interval, subtract, tighter
+from lemmaprobe.engine.language.intervals import HUGE, TINY, Array, Interval, Mask, subtract, tighter
 from lemmaprobe.engine.language.quantities import Comparison, Constant
 from lemmaprobe.engine.language.relations.entries import Entries, finite_size, larger_side
 from lemmaprobe.engine.language.relations.frames import rotate
+from lemmaprobe.engine.statistics.accumulators import Estimate
 
 _ZERO_SCALE = 1e-4  # for the rounding of a comparison with 0, whose terms are unknown and likely near 1
 _ARRAY_SCALE = 1e-9  # of an array's largest entry, against which a small one may have cancelled
@@ -96,30 +97,66 @@ def _distance_from_certainty(comparison: Comparison, entries: Entries, *ranges: 
     return np.where(certain, distance, entries.scale)
 
 
-def _sampled(model: Model, index: int, look: Look, entries: Entries) -> Entries:
-    comparison, known = model.comparisons[index], look.of(model)
-    relation, estimates = comparison.relation, {a: known[a] for a in comparison.averages}
-    parts = [relation.movement(entries, *moves) for moves in slopes(comparison, estimates).values()]
-    error = np.hypot.reduce(np.broadcast_arrays(entries.error, *parts), axis=0)
+class _Noisiness(NamedTuple):
+    error: Array
+    spread: Array | float  # of one draw
+    still: Mask
+
+
+def _entry_by_entry(comparison: Comparison, estimates: Estimates, entries: Entries) -> _Noisiness:
+    parts = [
+        comparison.relation.movement(entries, *moves) for moves in slopes(comparison, estimates).values()
+    ]
     spread = sum(
         finite_size(part * estimate.deviation / estimate.error)
         for part, estimate in zip(parts, estimates.values(), strict=True)
     )
+    constant = np.broadcast_arrays(entries.still, *(estimate.constant for estimate in estimates.values()))
+    error = np.hypot.reduce(np.broadcast_arrays(entries.error, *parts), axis=0)
+    return _Noisiness(error, spread, np.logical_or.reduce(constant))
+
+
+def _across_entries(comparison: Comparison, estimates: Estimates, entries: Entries) -> _Noisiness:
+    """The entries of an average may err together, so their errors are added up."""
+
+    def moved(radius: Callable[[Estimate], Array | float]) -> Array:
+        near = {
+            a: tighter(Interval.around(e.interval.mid, radius(e)), a.possible()) for a, e in estimates.items()
+        }
+        left, right = (side.interval(near) for side in (comparison.left, comparison.right))
+        moves = (left.high - left.low) / 2, (right.low - right.high) / 2
+        return np.abs(comparison.relation.movement(entries, *moves)) + entries.error
+
+    error = moved(lambda estimate: estimate.error)
+    draws = max(np.max(finite_size(e.deviation / e.error)) for e in estimates.values())
+    varying = moved(lambda estimate: np.where(estimate.constant, 0.0, estimate.error)) > moved(lambda _: 0.0)
+    unknown = ~np.isfinite(moved(lambda e: np.where(e.constant, e.interval.radius, 0.0)))
+    return _Noisiness(error, finite_size(draws * error), unknown | ~varying)
+
+
+def _sampled(model: Model, index: int, look: Look, entries: Entries) -> Entries:
+    comparison, known = model.comparisons[index], look.of(model)
+    relation, estimates = comparison.relation, {a: known[a] for a in comparison.averages}
+    possible = {average: average.possible() for average in estimates}
+    if comparison.mixes_entries:
+        error, spread, still = _across_entries(comparison, estimates, entries)
+        for average, ends in possible.items():
+            possible[average] = Interval(*np.broadcast_arrays(*ends, known[average].error)[:3])
+    else:
+        error, spread, still = _entry_by_entry(comparison, estimates, entries)
     gap, paired = entries.gap, look.gaps.get(index)
     if paired:
         paired = paired._replace(gap=paired.rigorous) if entries.rigorous else paired
         if paired.frame is None:
             gap, error = tighter(gap, paired.gap), paired.error
             spread = np.fmin(spread, error * np.sqrt(look.n))
-    possible = {average: average.possible() for average in estimates}
     ranges = comparison.left.interval(possible), comparison.right.interval(possible)
-    constant = np.broadcast_arrays(entries.still, *(estimate.constant for estimate in estimates.values()))
     return replace(
         entries,
         gap=gap,
         scale=np.maximum(_distance_from_certainty(comparison, entries, *ranges), spread),
         error=np.fmin(error, np.inf),
-        still=np.logical_or.reduce(constant),
+        still=still,
         vacuous=entries.vacuous | relation.settled_by_ranges(subtract(*ranges), entries.scale),
         paired=paired,
     )

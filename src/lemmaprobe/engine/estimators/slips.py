@@ -12,6 +12,7 @@ import numpy as np
 
 from lemmaprobe.engine.estimators.draws import RANDOM_DRAW, Batch, CountingGenerator
 from lemmaprobe.engine.estimators.model import RANDOM_BODY, Model, Models
+from lemmaprobe.engine.estimators.unknowns import Least
 from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.instances.instance import Instance
@@ -130,7 +131,10 @@ def _check_repeatable(models: Models, instance: Instance, model: Model, size: in
         return [values for batch in batches for values in batch.values()]
 
     def constants(model: Model) -> list[Constant]:
-        return [leaf for c in model.comparisons for leaf in c.leaves if isinstance(leaf, Constant)]
+        within = (c for a in model.averages if isinstance(a, Least) for c in a.first.comparisons)
+        return [
+            leaf for c in [*model.comparisons, *within] for leaf in c.leaves if isinstance(leaf, Constant)
+        ]
 
     def agree(first: list[Array], second: list[Array], errors: Sequence[Any] = ()) -> bool:
         return len(first) == len(second) and all(
@@ -169,7 +173,7 @@ def _check_independent(instance: Instance, model: Model, size: int, rng: Countin
 
 def _ranks(model: Model, batches: int, size: int, rng: CountingGenerator) -> dict[int, _Ranks]:
     """By feature, for those that vary enough."""
-    rows: dict[Average, list[Array]] = {average: [] for average in model.averages[:_MOST_AVERAGES]}
+    rows: dict[Average, list[Array]] = {average: [] for average in model.sampler.drawn[:_MOST_AVERAGES]}
     for n in [size] * batches + [_SMALL_BATCH] * min(batches, size):
         for batch in model.sampler.batches(n, rng, costed=False):
             _collect(rows, batch)

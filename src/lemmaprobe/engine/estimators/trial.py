@@ -7,8 +7,10 @@ from typing import Self
 
 from lemmaprobe.engine.estimators.base import Estimator, Look
 from lemmaprobe.engine.estimators.computed import Computed
-from lemmaprobe.engine.estimators.deep import DeepDraws, Reach, explore, is_out_of_sight
+from lemmaprobe.engine.estimators.deep import DeepDraws, Reach, is_out_of_sight
 from lemmaprobe.engine.estimators.draws import CountingGenerator
+from lemmaprobe.engine.estimators.inner_first import InnerFirst
+from lemmaprobe.engine.estimators.least_constants import LeastConstants, explore
 from lemmaprobe.engine.estimators.model import RANDOM_BODY, Model, Models
 from lemmaprobe.engine.estimators.paired import PairedDraws
 from lemmaprobe.engine.estimators.plain import PlainDraws
@@ -23,11 +25,17 @@ from lemmaprobe.results import Case, Evidence
 
 ESTIMATORS: list[Estimator] = [
     Computed(),
+    LeastConstants(),
+    InnerFirst(),
     DeepDraws(),
     PairedDraws(),
     PlainDraws(),
 ]  # the first that answers is taken
 FEWEST_DRAWS = 64  # that show enough of a tail for an interval
+
+
+def first_answer(model: Model, n: int, rng: CountingGenerator, alpha: float, earlier: Look) -> Look:
+    return next(filter(None, (each.look(model, n, rng, alpha, earlier) for each in ESTIMATORS)))
 
 
 class Trial:
@@ -66,11 +74,7 @@ class Trial:
 
     def look(self, n: int) -> float:
         """Returns its work."""
-
-        def first_answer(model: Model, rng: CountingGenerator, alpha: float) -> Look:
-            return next(filter(None, (each.look(model, n, rng, alpha, self.last) for each in ESTIMATORS)))
-
-        work = self._take(first_answer)
+        work = self._take(lambda model, rng, alpha: first_answer(model, n, rng, alpha, self.last))
         self.cost = work / n if self.sampled else math.inf
         return work
 

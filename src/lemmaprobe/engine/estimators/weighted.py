@@ -34,17 +34,23 @@ Score = Callable[[Array, Array | None], Array]  # how far out each row is, given
 
 
 class Steered:
-    def __init__(self, average: Average, steering: Steering, count: Callable[[int], None]) -> None:
+    def __init__(
+        self, average: Average, steering: Steering, count: Callable[[int], None], loops: float
+    ) -> None:
         self._average, self._steering, self._count = average, steering, count
         self.width, self.work = steering.width, 0.0
         self.most_rows = max(_MOST_NORMALS // self.width, 1)
         inner = _INNER_CALL * steering.calls
         self.call_cost = _CALL + _LOOPS * average.source.cost + inner * (not steering.row_by_row)
-        self.row_cost = average.source.cost + _ROW + _NORMAL * self.width + inner * steering.row_by_row
+        self.row_cost = (
+            average.source.cost + loops + _ROW + _NORMAL * self.width + inner * steering.row_by_row
+        )
 
     @classmethod
-    def of(cls, average: Average, count: Callable[[int], None], rng: np.random.Generator) -> "Steered | None":
-        """`count` is told of every draw."""
+    def of(
+        cls, average: Average, count: Callable[[int], None], rng: np.random.Generator, loops: float = 0.0
+    ) -> "Steered | None":
+        """`count` is told of every draw, and `loops` is the work of the Python loops in one."""
 
         def draw(rng: np.random.Generator, n: int) -> list[np.ndarray]:
             count(n)
@@ -52,7 +58,7 @@ class Steered:
                 return [average.function(average.source.draw(rng, n))]
 
         steering = Steering.of(draw, rng)
-        return cls(average, steering, count) if steering else None
+        return cls(average, steering, count, loops) if steering else None
 
     def margins(self, n: int, rng: np.random.Generator) -> Array | None:
         """Of up to n plain draws."""

@@ -5,7 +5,7 @@ import math
 import reprlib
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 from typing import Any, get_args
@@ -17,7 +17,7 @@ from lemmaprobe.errors import ClaimError
 from lemmaprobe.results import Verdict, as_labels
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Claim:
     id: str
     function: Callable[..., Any]
@@ -31,6 +31,7 @@ class Claim:
     label: str | list[str] | None
     cost: float
     module: str
+    constants: Mapping[str, str] = field(default_factory=dict)  # each "large" or "small"
 
     __test__ = False  # the plugin collects it, whatever its name
 
@@ -48,8 +49,22 @@ class Claim:
         return as_labels(self.label)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """Build the comparisons for one instance, so that a variant can reuse a claim's body."""
+        """Build the comparisons for one instance, so that a variant can reuse a claim's body.
+
+        An unknown constant that is left out is 1.
+        """
+        if self.constants:
+            passed = inspect.signature(self.function).bind_partial(*args).arguments
+            kwargs = {name: 1.0 for name in self.constants if name not in passed} | kwargs
         return self.function(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return f"<claim {self.id!r} of {', '.join([*self.given, *self.lowest_rungs]) or 'no parameter'}>"
+
+    def constants_at(self, k: float) -> dict[str, float]:
+        """One number stands for all the unknown constants: a large one is k, and a small one 1 / k."""
+        inverse = 1 / k if k else math.inf
+        return {name: k if size == "large" else inverse for name, size in self.constants.items()}
 
     @cached_property
     def parsed_limits(self) -> list[Limit]:
@@ -81,17 +96,35 @@ class Claim:
         if not all(isinstance(example, Mapping) for example in self.examples):
             raise ClaimError(f"examples must be dicts, got {reprlib.repr(self.examples)}")
         rungs = [limit.rungs[0] for limit in self.parsed_limits]
+        self._check_constants()
         signature = inspect.signature(self.function)
         for fixed in self.bases:
             try:
-                signature.bind(**{**self.given, **fixed})
+                signature.bind(**{**self.given, **fixed, **self.constants})
             except TypeError as error:
-                raise ClaimError(f"given, examples and limits do not fit the parameters: {error}") from None
+                what = (
+                    "given, examples, limits and constants"
+                    if self.constants
+                    else "given, examples and limits"
+                )
+                raise ClaimError(f"{what} do not fit the parameters: {error}") from None
         for name in self.constant_depends_on:
             if name not in self.given:
                 raise ClaimError(f"constant_depends_on names {name!r}, which is not in given")
             if any(name in rung for rung in rungs):
                 raise ClaimError(f"{name!r} is in both limits and constant_depends_on: choose one")
+
+    def _check_constants(self) -> None:
+        if not isinstance(self.constants, Mapping) or any(
+            size not in ("large", "small") for size in self.constants.values()
+        ):
+            raise ClaimError(
+                'constants must be a dict such as {"c": "small", "C": "large"}, '
+                f"got {reprlib.repr(self.constants)}"
+            )
+        for name in self.constants:
+            if any(name in row for row in [self.given, *self.fixed_rows]):
+                raise ClaimError(f"{name!r} is in constants, so it cannot be in given, examples or limits")
 
 
 def _names(value: Iterable[str], argument: str) -> list[str]:
@@ -112,10 +145,12 @@ def claim(
     label: str | Sequence[str] | None = None,
     constant_depends_on: Iterable[str] = (),
     cost: float = 0,
+    constants: Mapping[str, str] | None = None,
 ) -> Callable[[Callable[..., Any]], Claim]:
     """Make a function a claim: its parameters are an instance, and it returns the inequality.
 
     `cost` is the work of one call of a slow body (1 ms is about 1e5); the search then tries fewer instances.
+    `constants` says "there are universal constants such that": `{"c": "small", "C": "large"}`.
     """
     if not isinstance(id, str) or not id.strip():
         raise ClaimError(f'a claim needs an id, as in @claim("my-lemma"), got {reprlib.repr(id)}')
@@ -144,6 +179,7 @@ def claim(
             label=labels if len(labels) > 1 else next(iter(labels), None),
             cost=cost,
             module=module,
+            constants={} if constants is None else constants,
         )
 
     return decorate

@@ -127,7 +127,10 @@ OPERATIONS: dict[np.ufunc, Callable[..., Interval]] = {
     np.sqrt: _increasing(np.sqrt, 0.0),
     np.log: _increasing(np.log, 0.0),
     np.log2: _increasing(np.log2, 0.0),
+    np.log10: _increasing(np.log10, 0.0),
     np.log1p: _increasing(np.log1p, -1.0),
     np.exp: _increasing(np.exp),
     np.expm1: _increasing(np.expm1),
+    np.cbrt: _increasing(np.cbrt),
+    np.tanh: _increasing(np.tanh),
 }

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
+from lemmaprobe.engine.language.arrays import Arrangement, ArrayMethods, matmul
 from lemmaprobe.engine.language.intervals import OPERATIONS, Array, Interval
+from lemmaprobe.engine.language.refusals import refusal
 from lemmaprobe.engine.language.relations.base import Relation
 from lemmaprobe.engine.language.relations.order import AtLeast, AtMost
 from lemmaprobe.errors import ClaimError
@@ -21,43 +23,65 @@ _UNDERFLOW = 1e-305  # the absolute error granted, since floats lose digits belo
 _OPERATION_ROUNDING = 4 * np.finfo(float).eps  # covers NumPy's elementary functions
 _LARGEST_EXACT_POWER = 1e4  # a larger power of a fraction takes too long
 _RATIONAL = {np.add, np.subtract, np.multiply, np.divide, np.negative, np.absolute, np.maximum, np.minimum}
+_SIGNS = {np.add: "+", np.subtract: "-", np.multiply: "*", np.divide: "/", np.power: "**"}
+_LONGEST_REPR = 48  # of an operand
 
 Draw = Callable[[np.random.Generator, int], Any]
 
 
-def _operator(ufunc: np.ufunc, *, reflected: bool = False) -> Callable[["Quantity", Any], "Quantity"]:
-    return lambda self, other: _apply(ufunc, other, self) if reflected else _apply(ufunc, self, other)
+class Drawn:
+    """A sample. An operation on one of these and a quantity is left to it."""
 
 
-def _refusal(message: str) -> Callable[..., NoReturn]:
-    def refuse(*_: object, **__: object) -> NoReturn:
-        raise ClaimError(message)
+def _operator(function: Callable[..., Any], *, reflected: bool = False) -> Callable[["Quantity", Any], Any]:
+    def operate(self: "Quantity", other: Any) -> Any:
+        if isinstance(other, Drawn):
+            return NotImplemented
+        return function(other, self) if reflected else function(self, other)
 
-    return refuse
+    return operate
+
+
+def _arithmetic(ufunc: np.ufunc) -> list[Callable[["Quantity", Any], "Quantity"]]:
+    return [_operator(lambda a, b: _apply(ufunc, a, b), reflected=flag) for flag in (False, True)]
 
 
 _NO_STRICT = "sampling and rounding cannot tell < from <=: write <= or >=, and np.maximum for max"
-MIXED = (
-    "a sample is no quantity: take its mean, moment, probability or quantile, or use a plain number with it"
-)
+_NO_EQUAL = "write equal(a, b), not == or !="
+_MIXED = "a sample is no quantity: take its mean, moment, probability or quantile"
 _NO_VALUE = (
     "a quantity has no value inside the claim: use + - * / **, abs, np.sqrt, np.log, np.exp, "
-    "np.maximum and np.minimum on it, not `math`, float(), `if` or array functions"
+    "np.maximum and np.minimum on it, not `math`, float(), `if` or np.array([...]). "
+    "For several, return a list of comparisons"
 )
+_NO_STEPS = "an estimate cannot be rounded, or divided with // or %: use /, or round inside the draw"
+_NO_LOGIC = (
+    "& | ~ combine events, not their probabilities: write probability(A & B), with events of one sample"
+)
+_REFUSED: dict[Any, str] = {
+    **dict.fromkeys([np.less, np.greater], _NO_STRICT),
+    **dict.fromkeys([np.equal, np.not_equal], _NO_EQUAL),
+    **dict.fromkeys([np.floor, np.ceil, np.rint, np.floor_divide, np.remainder], _NO_STEPS),
+}
 
 
-class Quantity:
+class Quantity(ArrayMethods):
     """A number or array that the engine will compute or estimate."""
 
-    __add__, __radd__ = _operator(np.add), _operator(np.add, reflected=True)
-    __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)
-    __mul__, __rmul__ = _operator(np.multiply), _operator(np.multiply, reflected=True)
-    __truediv__, __rtruediv__ = _operator(np.divide), _operator(np.divide, reflected=True)
-    __pow__, __rpow__ = _operator(np.power), _operator(np.power, reflected=True)
-    __lt__ = __gt__ = _refusal(_NO_STRICT)
-    __eq__ = __ne__ = _refusal("write equal(a, b), not == or !=")
-    __bool__ = __float__ = __array__ = _refusal(_NO_VALUE)
+    __add__, __radd__ = _arithmetic(np.add)
+    __sub__, __rsub__ = _arithmetic(np.subtract)
+    __mul__, __rmul__ = _arithmetic(np.multiply)
+    __truediv__, __rtruediv__ = _arithmetic(np.divide)
+    __pow__, __rpow__ = _arithmetic(np.power)
+    __matmul__, __rmatmul__ = _operator(matmul), _operator(matmul, reflected=True)
+    __lt__ = __gt__ = _operator(refusal(_NO_STRICT))
+    __eq__ = __ne__ = _operator(refusal(_NO_EQUAL))
+    __bool__ = __float__ = __int__ = __array__ = refusal(_NO_VALUE)
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __round__ = refusal(_NO_STEPS)
+    __and__ = __rand__ = __or__ = __ror__ = __invert__ = refusal(_NO_LOGIC)
     __hash__ = object.__hash__
+
+    mixes_entries = False  # an estimated array in it is indexed or reduced
 
     def __neg__(self) -> "Quantity":
         return _apply(np.negative, self)
@@ -69,12 +93,14 @@ class Quantity:
         return _apply(np.absolute, self)
 
     def __le__(self, other: Any) -> "Comparison":
-        return Comparison(AtMost(), self, as_quantity(other))
+        return NotImplemented if isinstance(other, Drawn) else Comparison(AtMost(), self, as_quantity(other))
 
     def __ge__(self, other: Any) -> "Comparison":
-        return Comparison(AtLeast(), as_quantity(other), self)
+        return NotImplemented if isinstance(other, Drawn) else Comparison(AtLeast(), as_quantity(other), self)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if isinstance(inputs[-1], Drawn):
+            return NotImplemented
         if method == "__call__" and not options:
             if ufunc in OPERATIONS:
                 return _apply(ufunc, *inputs)
@@ -82,8 +108,21 @@ class Quantity:
                 return as_quantity(inputs[0]) <= inputs[1]
             if ufunc is np.greater_equal:
                 return as_quantity(inputs[0]) >= inputs[1]
-        strict = ufunc in (np.less, np.greater)
-        raise ClaimError(_NO_STRICT if strict else f"np.{ufunc.__name__} does not apply: {_NO_VALUE}")
+            if ufunc is np.matmul:
+                return matmul(*inputs)
+        if "out" in options:
+            raise ClaimError("a plain array cannot hold a quantity: write a = a + q, not a += q")
+        raise ClaimError(_REFUSED.get(ufunc, f"np.{ufunc.__name__} does not apply: {_NO_VALUE}"))
+
+    def arranged(self, arrangement: Arrangement) -> "Quantity":
+        return Arranged(arrangement, self)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        with np.errstate(all="ignore"):
+            return np.shape(
+                self.at({average: np.ones(average.shape) for average in averages_in(self.leaves())})
+            )
 
     def leaves(self) -> Iterator["Quantity"]:
         yield self
@@ -143,6 +182,12 @@ class Constant(Quantity):
         single = getattr(value, "dtype", None) == np.float32
         self._rounding = _SINGLE_ROUNDING if single else _ROUNDING
 
+    def __repr__(self) -> str:
+        return f"<array of shape {self.value.shape}>" if self.value.ndim else f"{self.value:.6g}"
+
+    def arranged(self, arrangement: Arrangement) -> Quantity:
+        return Arranged(arrangement, self) if self.rational is None else Constant(arrangement(self.rational))
+
     def at(self, averages: Mapping["Average", Array]) -> Array:
         return self.value
 
@@ -159,8 +204,11 @@ class Source:
     draw: Draw
     cost: float
 
+    def __repr__(self) -> str:
+        return getattr(self.draw, "__name__", "draw").replace("<lambda>", "draw")
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Average(Quantity):
     """E X, (E|X|^order)^(1/order) or a quantile of X, where X is a function of a source's draws."""
 
@@ -171,6 +219,20 @@ class Average(Quantity):
     order: float | None = None
     boolean: bool = False
     tail: float | None = None  # of a quantile: the least x with P(X > x) <= tail
+
+    def __repr__(self) -> str:
+        if self.order or self.tail:
+            return f"moment({self.source}, {self.order:g})" if self.order else f"quantile({self.source})"
+        return f"{'probability' if self.boolean else 'mean'}({self.source})"
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return np.shape(self.function(self.source.draw(np.random.default_rng(0), 2)))[1:]
+
+    @property
+    def stand_ins(self) -> list["Average"]:
+        """What is drawn to learn its cost and to look for slips, if it cannot be drawn as it is."""
+        return [self]
 
     def at(self, averages: Mapping["Average", Array]) -> Array:
         return averages[self]
@@ -184,10 +246,20 @@ class Average(Quantity):
         return declared if self.order is None else OPERATIONS[np.absolute](declared)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Operation(Quantity):
     ufunc: np.ufunc
     operands: tuple[Quantity, ...]
+
+    def __repr__(self) -> str:
+        shown = [_shortened(operand) for operand in self.operands]
+        if self.ufunc in _SIGNS:
+            return f"({f' {_SIGNS[self.ufunc]} '.join(shown)})"
+        return f"{self.ufunc.__name__}({', '.join(shown)})"
+
+    @property
+    def mixes_entries(self) -> bool:  # type: ignore[override]
+        return any(operand.mixes_entries for operand in self.operands)
 
     def leaves(self) -> Iterator[Quantity]:
         for operand in self.operands:
@@ -206,9 +278,37 @@ class Operation(Quantity):
         return Interval(low * (1 - slack * np.sign(low)), mid, high * (1 + slack * np.sign(high)))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Arranged(Quantity):
+    arrangement: Arrangement
+    operand: Quantity
+
+    def __repr__(self) -> str:
+        return f"{self.arrangement.name}({_shortened(self.operand)})"
+
+    @property
+    def mixes_entries(self) -> bool:  # type: ignore[override]
+        return self.sampled
+
+    def leaves(self) -> Iterator[Quantity]:
+        return self.operand.leaves()
+
+    def at(self, averages: Mapping[Average, Array]) -> Array:
+        return self.arrangement(np.asarray(self.operand.at(averages)))
+
+    def interval(self, averages: Mapping[Average, Interval]) -> Interval:
+        return Interval(
+            *(self.arrangement(end) for end in np.broadcast_arrays(*self.operand.interval(averages)))
+        )
+
+
+def _shortened(quantity: Quantity) -> str:
+    return text if len(text := repr(quantity)) <= _LONGEST_REPR else "…"
+
+
 def as_quantity(value: Any) -> Quantity:
-    if isinstance(getattr(value, "source", None), Source) and not isinstance(value, Quantity):
-        raise ClaimError(MIXED)
+    if isinstance(value, Drawn):
+        raise ClaimError(_MIXED)
     return value if isinstance(value, Quantity) else Constant(value)
 
 
@@ -224,7 +324,7 @@ def _apply(ufunc: np.ufunc, *inputs: Any) -> Quantity:
     return Operation(ufunc, operands)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
     """What a claim returns. `left` is the side that should be smaller."""
 
@@ -232,10 +332,20 @@ class Comparison:
     left: Quantity
     right: Quantity
 
-    __bool__ = _refusal(
+    __bool__ = __array__ = __and__ = __or__ = __invert__ = refusal(
         "a comparison has no truth value: return it, or a list of them, "
-        "and do not use it in `if`, `assert`, `and`, `or`, max(), min() or a chain a <= b <= c"
+        "and do not use it in `if`, `assert`, `and`, `or`, & | ~, max(), min() or a chain a <= b <= c"
     )
+    all = any = refusal("arrays are compared entry by entry: return the comparison, without all() or any()")
+
+    def __repr__(self) -> str:
+        left, right = (self.left, self.right)[:: -1 if self.relation.side_names[0] == "right" else 1]
+        name = self.relation.name
+        return f"{name}({left!r}, {right!r})" if name.isidentifier() else f"{left!r} {name} {right!r}"
+
+    @cached_property
+    def mixes_entries(self) -> bool:
+        return self.left.mixes_entries or self.right.mixes_entries
 
     @cached_property
     def leaves(self) -> list[Quantity]:

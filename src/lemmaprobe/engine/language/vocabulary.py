@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lemmaprobe.engine.language.loops import takes_only_rng
+from lemmaprobe.engine.language.nested import Nested
 from lemmaprobe.engine.language.quantities import (
     Average,
     Comparison,
@@ -42,6 +44,8 @@ def sample(draw: Draw | Sample, cost: float = 1) -> Sample:
         return draw
     if not callable(draw):
         raise ClaimError(f"a draw is a function of (rng, n), got {reprlib.repr(draw)}")
+    if takes_only_rng(draw):
+        raise ClaimError("a draw is a function of (rng, n): for one of rng alone, write each(one_run)")
     return Sample(Source(draw, _positive(cost, "cost")))
 
 
@@ -51,7 +55,8 @@ def _average(
     drawn, lowest, highest = sample(draw), as_floats(low, "low"), as_floats(high, "high")
     if not np.all((lowest <= highest) & (lowest < np.inf) & (highest > -np.inf)):
         raise ClaimError(f"low must be at most high, got {reprlib.repr(low)} and {reprlib.repr(high)}")
-    return Average(drawn.source, drawn.function, lowest, highest, order, boolean)
+    fields = drawn.source, drawn.function, lowest, highest, order, boolean
+    return Nested(*fields, inner=drawn.inner, plain=drawn.plain) if drawn.inner else Average(*fields)
 
 
 def mean(draw: Draw | Sample, low: ArrayLike = -math.inf, high: ArrayLike = math.inf) -> Quantity:

@@ -34,6 +34,7 @@ class Estimate:
     seen: Interval = _UNKNOWN  # the least, about the median, and the most draw of a mean
     depth: float = 0.0  # how far it was followed, if beyond plain draws
     nats: float = 0.0  # minus the logarithm of the probability that carries it, if so
+    beyond_depth: bool = False  # of a least constant: it rests on probabilities too small to follow
 
 
 class Counter:

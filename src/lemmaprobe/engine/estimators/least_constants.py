@@ -1,0 +1,199 @@
+"""The least K of a sampled comparison. Every K that is tried sees the same random numbers."""
+
+import math
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from lemmaprobe.engine.estimators import inner_first
+from lemmaprobe.engine.estimators.alike import alike
+from lemmaprobe.engine.estimators.base import Look, Model
+from lemmaprobe.engine.estimators.crossings import STEP, Crossings, Probe, estimated, possibly, surely
+from lemmaprobe.engine.estimators.deep import Reach, giving_up
+from lemmaprobe.engine.estimators.draws import CountingGenerator
+from lemmaprobe.engine.estimators.inner_first import unpaired_look
+from lemmaprobe.engine.estimators.moving_events import Lead, SharedRows, lead_at
+from lemmaprobe.engine.estimators.readings import read
+from lemmaprobe.engine.estimators.replay import Replay
+from lemmaprobe.engine.estimators.unknowns import Least
+from lemmaprobe.engine.language.intervals import Interval
+from lemmaprobe.engine.statistics.accumulators import Estimate
+
+_COSTLIER, _MOST_COSTLIER = 2, 256  # times the first cost, where K sets the size of a draw
+_FINEST, _ROUGHEST = 1e-4, 0.04  # shares of K, to which it is found
+_END_SHARE = 0.15  # of its distance from the estimate, to which an end is found
+_REPLAYED = 0.1  # of a draw's work, to use it again
+_ERRORS = 2  # the standard error is taken over this many on each side, so that a jump shows
+
+
+class _Solver:
+    """One look at one comparison. It has one estimate, of K, and one part: the look at that K."""
+
+    def __init__(self, least: Least, n: int, rng: CountingGenerator, alpha: float, earlier: Look) -> None:
+        self._least, self._n, self._alpha, self._earlier = least, n, alpha, earlier
+        self._seed, self._replay, self._work = int(rng.integers(2**63)), Replay(), 0.0
+        self._before = earlier.parts[0] if earlier.parts else Look()
+        self._looks: dict[float, Look] = {}
+        self.common: Look | None = None  # of the averages that do not depend on K
+        self._rows: SharedRows | None = None
+        if isinstance(lead := earlier.courses.get(0), Lead) and (model := model_at(least, lead.u)):
+            self._rows = SharedRows(lead, model, n, CountingGenerator(np.random.SFC64(self._seed + 1)))
+            self._n, self._before = self._rows.n, replace(self._before, courses={0: self._rows.course})
+
+    def _look(self, model: Model) -> Look:
+        rng, replay = CountingGenerator(np.random.SFC64(self._seed)), self._replay
+        rng.replay, recorded = replay, replay.recorded
+        look = unpaired_look(model, self._n, rng, self._alpha, self._before)
+        self._work += (look.work or 0.0) * (1 if replay.recorded > recorded or look.courses else _REPLAYED)
+        return look
+
+    def _probe(self, u: float) -> Probe:
+        first, model = self._least.first, model_at(self._least, u)
+        if model is None:
+            return Probe()
+        if model.sampler is first.sampler:
+            self._looks[u] = self.common = self.common or self._look(first)
+        else:
+            self._looks[u] = self._look(model)
+        return Probe(
+            read(model, 0, self._looks[u]), None, model.sampler.cost > _COSTLIER * first.sampler.cost
+        )
+
+    def solve(self) -> Look:
+        statement, known = self._least.statement, _known(self._earlier)
+        start, error = known or (statement.start, STEP)
+        crossings = Crossings(self._probe, statement.admits, start, min(max(3 * error, _FINEST), STEP))
+        tolerance = min(max(error * math.sqrt(self._earlier.n / self._n) / 2, _FINEST), _ROUGHEST)
+        u = crossings.least(tolerance if known else _ROUGHEST, statement.names)
+        below, above = crossings.bracket(estimated)
+        near = min(self._looks, key=lambda v: (v != above, abs(v - (below if above == math.inf else above))))
+        look = self._looks[near]
+        estimate = self._estimate(crossings, u, [below, above], look)
+        courses = self._earlier.courses if self._rows else dict.fromkeys(look.courses and [0])
+        work = self._work + (self._rows.steered.work if self._rows else 0.0)
+        return Look(
+            self._n, [estimate], {}, courses, work, [replace(look, courses={}) if self._rows else look]
+        )
+
+    def _estimate(self, crossings: Crossings, u: float, bracket: list[float], look: Look) -> Estimate:
+        beside = [r for v in bracket if v in crossings.probes and (r := crossings.probes[v].reading)]
+        is_cheap = all(each is self.common for each in self._looks.values())
+
+        def end(score: Callable[..., float], way: int) -> float:
+            guess = abs(crossings.interpolated(score) - u)
+            tolerance = max(_END_SHARE * guess, _FINEST) if math.isfinite(guess) else _ROUGHEST
+            farthest = None if math.isinf(u) and is_cheap else u + way * STEP
+            return math.exp(crossings.find(score, tolerance, farthest) + way * tolerance / 2)
+
+        k, still = math.exp(u), all(reading.still for reading in beside)
+        low, high = min(end(surely, -1), k), max(end(possibly, 1), k)
+        less, more = (
+            math.exp(crossings.interpolated(lambda r, way=way: estimated(r) + way * r.error))  # type: ignore[misc]
+            for way in (-_ERRORS, _ERRORS)
+        )
+        error = (
+            0.0 if low == high else (more - less) / (2 * _ERRORS) if more < math.inf else max(k - less, k / 2)
+        )
+        roughness = max((reading.roughness for reading in beside), default=0.0)
+        if 0 < k < math.inf and all(average.boolean for average in self._least.first.averages):
+            roughness = min(roughness, error / k)  # a rough probability may fix K well
+        is_unseen = still and not k and high > 0
+        interval = Interval(*map(np.array, (low, k, math.inf if is_unseen else high)))
+        return Estimate(
+            interval,
+            interval if look.is_rigorous else Interval(np.array(-np.inf), interval.mid, np.array(np.inf)),
+            error=np.array(error if k < math.inf or low == high else math.inf),
+            deviation=np.array(error * math.sqrt(self._n)),
+            constant=np.array(still and k < math.inf),
+            tail_index=max((reading.tail_index for reading in beside), default=0.0),
+            power_law=any(reading.power_law for reading in beside),
+            roughness=roughness if more < math.inf else 1.0,
+            depth=max(estimate.depth for estimate in look.estimates),
+            beyond_depth=any(reading.at_depth for reading in beside),
+        )
+
+
+def _known(look: Look) -> tuple[float, float] | None:
+    """log K and its standard error, if the look found a K."""
+    k = float(look.estimates[0].interval.mid) if look.estimates else 0.0
+    return (math.log(k), float(look.estimates[0].error) / k) if 0 < k < math.inf else None
+
+
+def model_at(least: Least, u: float) -> Model | None:
+    """It has the first model's sampler, if K has no part in its averages."""
+    comparison, first = least.statement.comparison_at(least.index, u), least.first
+    if comparison is None:
+        return None
+    if not alike(comparison.averages, first.averages):
+        return Model.of(
+            first.sampler.of(comparison.averages, _MOST_COSTLIER * first.sampler.cost), [comparison]
+        )
+    model = copy(first)
+    model.comparisons, model.averages = [comparison], comparison.averages
+    return model
+
+
+def _deepened(least: Least, earlier: Look, reach: Reach, rng: CountingGenerator, alpha: float) -> Look:
+    if earlier.courses:
+        return replace(earlier, work=0.0)
+    u, (before,) = (_known(earlier) or [least.statement.start])[0], earlier.parts
+    model, further = model_at(least, u) or least.first, model_at(least, u + STEP)
+    moves = further is not None and further.sampler is not model.sampler
+    if further and moves and [average.boolean for average in model.averages] == [True]:
+        lead, n, work = None, 0, 0.0
+        with giving_up():
+            if further.sampler.cost < _COSTLIER * model.sampler.cost:
+                lead, n, work = lead_at(u, model, before, reach, rng)
+        if not lead:
+            return replace(earlier, work=work)
+        solver = _Solver(least, n, rng, alpha, replace(earlier, courses={0: lead}))
+    else:
+        found = inner_first.explore(model, before, reach, rng, alpha)
+        if not found.courses:
+            return replace(earlier, work=found.work)
+        solver, work = _Solver(least, found.n, rng, alpha, replace(earlier, parts=[found])), found.work or 0.0
+        solver.common = found if model.sampler is least.first.sampler else None
+    look = solver.solve()
+    return replace(look, work=work + (look.work or 0.0))
+
+
+def _joined(parts: list[Look]) -> Look:
+    """Of one look for each average."""
+    courses = {index: part.courses for index, part in enumerate(parts) if part.courses}
+    estimates, work = [part.estimates[0] for part in parts], sum(part.work or 0.0 for part in parts)
+    return Look(min(part.n for part in parts), estimates, {}, courses, work, parts)
+
+
+def _has_constants(model: Model) -> bool:
+    return any(isinstance(average, Least) for average in model.averages)
+
+
+class LeastConstants:
+    def look(self, model: Model, n: int, rng: CountingGenerator, alpha: float, earlier: Look) -> Look | None:
+        if not _has_constants(model):
+            return None
+        level, parts = alpha / len(model.averages), []
+        for index, average in enumerate(model.averages):
+            before, draws = earlier.part(index, n)
+            if isinstance(average, Least):
+                parts.append(replace(_Solver(average, draws, rng, level, before).solve(), n=draws))
+            else:
+                parts.append(unpaired_look(Model.of(model.sampler.of([average])), draws, rng, level, before))
+        return _joined(parts)
+
+
+def explore(model: Model, earlier: Look, reach: Reach, rng: CountingGenerator, alpha: float) -> Look:
+    """As `deep.explore`, for any model."""
+    if not _has_constants(model):
+        return inner_first.explore(model, earlier, reach, rng, alpha)
+    level = alpha / len(model.averages)
+    return _joined(
+        [
+            _deepened(average, part, reach, rng, level)
+            if isinstance(average, Least)
+            else inner_first.explore(Model.of(model.sampler.of([average])), part, reach, rng, level)
+            for average, part in zip(model.averages, earlier.parts, strict=True)
+        ]
+    )
