@@ -1,6 +1,10 @@
 r"""Equation 3: the excess risk of the teacher-forced predictor $g_{TF}$, in three terms.
 
 $\mathcal{Q}$ is a finite class of functions of the state $Z$ alone, each given by its table of values.
+
+Parameters:
+    g_tf: twice the values of $g_{TF}$
+    others: the same for the other members of $\mathcal{Q}$
 """
 
 from collections.abc import Callable

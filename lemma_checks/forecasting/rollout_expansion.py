@@ -2,6 +2,10 @@ r"""The first-order expansion of the gap between two predictors' two-step foreca
 
 The predictors are polynomials $g(x) = \sum c\, x_1^i x_p^j$ with $i \le 3$. So $\partial_1^2 g$ is affine in
 $x_1$, and its largest size on a segment is reached at an end.
+
+Parameters:
+    first, second: $g_1$ and $g_2$, as terms $(4c, i, j)$
+    quarters: $4x$
 """
 
 import math

@@ -2,6 +2,9 @@ r"""Theorem 1: one-step risk does not identify the rollout.
 
 A state is a window $x = (y_t, \dots, y_{t-p+1})$ of a repeating series. A predictor $g$ feeds itself,
 $T_g(x) = (g(x), x_1, \dots, x_{p-1})$, and $\Phi_g(x) = g(T_g(x))$ is its two-step forecast.
+
+Parameters:
+    cycle: one period of the series
 """
 
 from fractions import Fraction

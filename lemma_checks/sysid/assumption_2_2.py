@@ -1,4 +1,9 @@
-r"""Assumption 2.2: each noise family is sub-Gaussian, with the $\nu^2$ that the other claims use."""
+r"""Assumption 2.2: each noise family is sub-Gaussian, with the $\nu^2$ that the other claims use.
+
+Parameters:
+    vector: the direction of $u$
+    length: $\|u\|$
+"""
 
 import numpy as np
 from hypothesis import strategies as st

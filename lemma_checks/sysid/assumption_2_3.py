@@ -1,6 +1,9 @@
 r"""Assumption 2.3: each noise family has (i) independent coordinates, or (ii) a log-Sobolev inequality.
 
 LS(C) means $\mathrm{Ent} f^2 \le 2C E\|\nabla f\|^2$ for all smooth $f$.
+
+Parameters:
+    first, last: the thresholds $a$ and $b$
 """
 
 import math

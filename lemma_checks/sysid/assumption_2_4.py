@@ -2,6 +2,10 @@ r"""Assumption 2.4: the trajectory small-ball condition, for Gaussian noise.
 
 For a window of length $k$, $v \ne 0$ and $\varepsilon > 0$, whatever the state $x_0$ before the window:
 $P(\frac1k \sum_{t=1}^k \langle v, x_t \rangle^2 \le \varepsilon v^T \Gamma_k v) \le (c\varepsilon)^\alpha$.
+
+Parameters:
+    k: the length of the window
+    windows: $T/k$
 """
 
 import math

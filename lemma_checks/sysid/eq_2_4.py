@@ -1,4 +1,8 @@
-"""Eq. 2.4: the central limit theorem for many trajectories."""
+"""Equation 2.4: the central limit theorem for many trajectories.
+
+Parameters:
+    m_factor: $m/(400 d^2)$
+"""
 
 from lemmaprobe import Comparison, claim
 from lemmaprobe.noise import Noise

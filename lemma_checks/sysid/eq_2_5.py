@@ -1,4 +1,4 @@
-"""Eq. 2.5: the central limit theorem for long trajectories of a stable system."""
+"""Equation 2.5: the central limit theorem for long trajectories of a stable system."""
 
 import math
 

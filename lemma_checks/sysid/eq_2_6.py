@@ -1,4 +1,8 @@
-"""Eq. 2.6: the central limit theorem for a stable system, as m and T grow together."""
+r"""Equation 2.6: the central limit theorem for a stable system, as $m$ and $T$ grow together.
+
+Parameters:
+    T_factor: $T/(50\kappa)$
+"""
 
 import math
 

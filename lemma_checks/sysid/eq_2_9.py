@@ -1,4 +1,4 @@
-"""Eqs. 2.8, 2.9 and 2.12: the bounds known before the paper."""
+"""Equation 2.9: the bounds known before the paper, with eqs. 2.8 and 2.12."""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""Eq. 3.3, with the sizes of eqs. 3.1 and 3.2: when the Frobenius risk is within (1 + q)² of γ_F."""
+r"""Equation 3.3: when the Frobenius risk is within $(1 + q)^2$ of $\gamma_F$.
+
+Its sizes are those of eqs. 3.1 and 3.2. Unless $q$ is a parameter, a claim takes the least $q$ that they
+allow.
+"""
 
 import math
 from fractions import Fraction

@@ -1,7 +1,8 @@
-"""Eqs. 3.4 and 3.5: from the size at which γ_op leads in Theorem 3.2, the operator risk is log² d · γ_op.
+r"""Equation 3.4: the size from which the operator risk is $\log^2 d \cdot \gamma_{op}$, with eq. 3.5.
 
-That size is vast for small d: at d = 8 and Σ_W = I it is over 10¹⁵ trajectories. Only Gaussian noise can be
-simulated there, so the other families are checked where their size is affordable.
+From that size, $\gamma_{op}$ leads in Theorem 3.2. It is vast for small $d$: at $d = 8$ and $\Sigma_W = I$ it
+is over $10^{15}$ trajectories. Only Gaussian noise can be simulated there, so the other families are checked
+where their size is affordable.
 """
 
 import math

@@ -2,6 +2,9 @@ r"""Equation 4.7: the remainder is at most the isometry defect times a self-norm
 
 $R = \hat Q (\hat\Sigma^{-1} - \Gamma_T^{-1})$, $\varphi_T = \|\Sigma_W\|/\lambda_{\min}(\Gamma_T)$ and
 $Z(N) = \|\Sigma_W^{-1/2} \hat Q \hat\Sigma^{-1/2}\|^2 / \lambda_{\min}(N^{-1/2} \hat\Sigma N^{-1/2})$.
+
+Parameters:
+    k: the index in $N = \Gamma_k$
 """
 
 from typing import Any

@@ -1,4 +1,7 @@
-r"""Equation B.5: the norms of the matrix $B_v = I_m \otimes L_v^T L_v/(mT)$ of eq. B.2, for any $A$."""
+r"""Equation B.5: the norms of the quadratic form, for any $A$.
+
+$B_v = I_m \otimes L_v^T L_v/(mT)$ is the matrix of eq. B.2.
+"""
 
 from typing import Any
 

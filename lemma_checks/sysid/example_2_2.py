@@ -1,4 +1,4 @@
-"""Example 2.2: the earlier bounds on the Frobenius norm can lose a factor d."""
+"""Example 2.2: the earlier bounds on the Frobenius norm can lose a factor $d$."""
 
 import math
 

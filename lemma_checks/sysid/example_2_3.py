@@ -1,4 +1,4 @@
-"""Example 2.3: the earlier bounds on the operator norm can lose a factor d."""
+"""Example 2.3: the earlier bounds on the operator norm can lose a factor $d$."""
 
 import math
 

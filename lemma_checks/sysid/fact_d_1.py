@@ -1,4 +1,8 @@
-r"""Fact D.1: concatenating independent sub-Gaussian vectors keeps their constant."""
+"""Fact D.1: concatenating independent sub-Gaussian vectors keeps their constant.
+
+Parameters:
+    blocks, block: for each vector: its law, its dimension, and the direction and length of its part of $u$
+"""
 
 from hypothesis import strategies as st
 

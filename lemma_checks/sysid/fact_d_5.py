@@ -1,4 +1,11 @@
-r"""Fact D.5: Schatten norms of high order are equivalent to the operator norm."""
+r"""Fact D.5: Schatten norms of high order are equivalent to the operator norm.
+
+Parameters:
+    matrix: $M$
+    r: the order of the Schatten norm
+    stretch: $r/\max(1, \log d)$
+    variant: the seed of the 16 matrices
+"""
 
 import math
 

@@ -1,4 +1,9 @@
-r"""Fact D.6: Schatten norms of a product. The statement is our guess, from its use in Section 4.3."""
+"""Fact D.6: Schatten norms of a product. The statement is our guess, from its use in Section 4.3.
+
+Parameters:
+    first: $M$
+    second: $N$
+"""
 
 import math
 

@@ -1,4 +1,10 @@
-r"""Lemma 2.5: log-concave noise meets the small-ball condition, and is log-Sobolev on a bounded set."""
+"""Lemma 2.5: log-concave noise meets the small-ball condition, and is log-Sobolev on a bounded set.
+
+Parameters:
+    k: the length of the window
+    power: the $a$ in the density $e^{-x^a}$
+    length: of the interval to which that density is cut
+"""
 
 import math
 from functools import partial

@@ -1,4 +1,4 @@
-"""Lemma 4.2: the operator norm of the leading term Q̂Γ_T⁻¹."""
+r"""Lemma 4.2: the operator norm of the leading term $\hat Q \Gamma_T^{-1}$."""
 
 from typing import Any
 

@@ -1,7 +1,14 @@
-r"""Lemma 4.3 (eqs. 4.8, 4.9): the moments of $\|I - \bar\Sigma\|$, for all $m, T \ge 1$ and $r \ge 1$.
+r"""Lemma 4.3: the moments of $\|I - \bar\Sigma\|$, with eqs. 4.8 and 4.9.
 
 $\bar\Sigma = \Gamma_T^{-1/2} \hat\Sigma \Gamma_T^{-1/2}$. For any $A$, $\beta = 1/m$; for stable $A$,
-$\beta = J^2/(mT)$ with $J = M \sqrt{\varphi_T}/(1 - \rho)$.
+$\beta = J^2/(mT)$ with $J = M \sqrt{\varphi_T}/(1 - \rho)$. The bounds are for all $m, T \ge 1$ and $r \ge
+1$.
+
+Parameters:
+    surplus: $1/(\beta(d + r))$, before $m$ is rounded up
+    horizon: $1/(1 - \rho)$
+    length: $T$ over the horizon
+    a: the scalar $A$
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Lemma 4.6 (Lemmas B.5 and B.6): the moments of the self-normalized error Z(N)."""
+"""Lemma 4.6: the moments of the self-normalized error $Z(N)$, with Lemmas B.5 and B.6."""
 
 import math
 from typing import Any

@@ -1,4 +1,4 @@
-r"""Lemma B.2: from the tail of $v^T \bar\Sigma v$ in each direction (Assumption B.1) to moments of the norm.
+r"""Lemma B.2: from the tail in each direction (Assumption B.1) to moments of the norm.
 
 The lemma holds for any $g$ as in Proposition D.9. It is checked where $g$ is known: Gaussian noise has
 $C = 2$ and $g^{-1}(x) = 2\sqrt{\beta x} + 2\beta x$.

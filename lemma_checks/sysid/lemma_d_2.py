@@ -1,4 +1,8 @@
-r"""Lemma D.2: the log-Sobolev inequality tensorizes."""
+r"""Lemma D.2: the log-Sobolev inequality tensorizes.
+
+Parameters:
+    first, second: a law on the line, and the factor $\sigma$ by which it is scaled
+"""
 
 from collections.abc import Callable
 

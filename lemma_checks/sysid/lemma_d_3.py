@@ -1,4 +1,9 @@
-r"""Lemma D.3 (Bakry–Émery): a strongly convex potential gives a log-Sobolev inequality."""
+r"""Lemma D.3 (Bakry–Émery): a strongly convex potential gives a log-Sobolev inequality.
+
+Parameters:
+    ridge: the weight of $\log(1 + \exp \sum x_j)$ in $V$
+    quartic: the weight of $x_1^4$ in $V$
+"""
 
 import math
 

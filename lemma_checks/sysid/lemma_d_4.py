@@ -1,4 +1,10 @@
-r"""Lemma D.4 (Herbst): a log-Sobolev inequality makes Lipschitz functions concentrate."""
+"""Lemma D.4 (Herbst): a log-Sobolev inequality makes Lipschitz functions concentrate.
+
+Parameters:
+    function: the kind of $f$
+    vector: its direction
+    t_over_L: $t/L$
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,9 @@
-r"""Proposition 2.1: the operator norm of a Gaussian matrix between two fixed ones."""
+"""Proposition 2.1: the operator norm of a Gaussian matrix between two fixed ones.
+
+Parameters:
+    left: $A$
+    right: $B$
+"""
 
 from typing import NamedTuple
 

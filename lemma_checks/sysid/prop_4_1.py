@@ -3,11 +3,17 @@ r"""Proposition 4.1: the noncommutative Burkholder inequality.
 $D_i$ is a martingale difference sequence of $d \times d$ matrices, $E_i$ is the expectation given the past,
 $d \ge 8$ and $r \ge \log d$. The hypotheses are the printed ones; the form of the bound is our derivation.
 Its terms are $V_1 = (E\|\sum E_i D_i^T D_i\|^{r/2})^{1/r}$, $V_2 = (E\|\sum E_i D_i D_i^T\|^{r/2})^{1/r}$ and
-$V_3 = (\sum E\|D_i\|^r)^{1/r}$. Every claim takes $r$ as `stretch` times $\log d$.
+$V_3 = (\sum E\|D_i\|^r)^{1/r}$.
 
 Beside the others, $V_3$ fades like $n^{1/r - 1/2}$ in the length $n$, which is $n^{-0.02}$ at $d = 8$. So the
 ratio is still rising at any length within reach. Along the length we therefore check the stronger bound
 without $V_3$, on martingales whose jumps are not rare.
+
+Parameters:
+    martingale: the shape of $D_i$, the law of its steps, and how its size depends on the past
+    stretch: $r/\log d$
+    length: the length $n$
+    sparsity: the larger, the rarer the jumps
 """
 
 import math

@@ -2,6 +2,9 @@ r"""Proposition 4.5: after the burn-in $\kappa$, the Gramian is within a factor 
 
 $A$ is $(M, \rho)$-stable, $\kappa = 2 \max(1, \lceil \log(2B_0) / (2 \log(1/\rho)) \rceil)$ and
 $B_0 = M^2 \|\Sigma_W\| / ((1 - \rho^2) \lambda_{\min}(\Sigma_\infty))$. Nothing here is random.
+
+Parameters:
+    delay: $T - \kappa$, or $t - \kappa/2$
 """
 
 from typing import Any

@@ -2,6 +2,10 @@ r"""Proposition D.10: from a polynomial tail to moments.
 
 The claims take $X = a(U^{-\alpha} - s)$, for $U$ uniform on $(0, 1)$ and a shift $s$ in $[0, 1]$. Then
 $0 \le X \le a\delta^{-\alpha}$ with probability at least $1 - \delta$, and $s = 0$ is the largest such law.
+
+Parameters:
+    alpha_r: $\alpha r$
+    shift: $s$
 """
 
 import math

@@ -1,4 +1,9 @@
-r"""Proposition D.7: moments of the norm of a sub-Gaussian vector. Here $S = M \Sigma_W M^T$."""
+r"""Proposition D.7: moments of the norm of a sub-Gaussian vector. Here $S = M \Sigma_W M^T$.
+
+Parameters:
+    root: $\Sigma_W^{1/2}$
+    spectrum: the eigenvalues of $S$
+"""
 
 import math
 from typing import NamedTuple

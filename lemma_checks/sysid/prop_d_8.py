@@ -1,4 +1,11 @@
-r"""Proposition D.8: from the tails of quadratic forms to the tail of the operator norm, by a net."""
+r"""Proposition D.8: from the tails of quadratic forms to the tail of the operator norm, by a net.
+
+Parameters:
+    law: of $X$, before it is scaled
+    scaling: the diagonal matrix that scales $X$
+    excess: $x - \log C$
+    matrix: $X$
+"""
 
 import math
 from dataclasses import dataclass

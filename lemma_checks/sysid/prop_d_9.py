@@ -1,6 +1,10 @@
 r"""Proposition D.9: from a tail bound $P(|X| \ge t) \le Ce^{-g(t)}$ to moments.
 
 The largest $|X|$ with such a tail is $g^{-1}(\log C + E)$, with $E$ exponential. The claims take that one.
+
+Parameters:
+    g: $g^{-1}$ is a power, with one exponent below its knee and another above
+    t_over_scale: $t$ over the scale of $g$
 """
 
 import math

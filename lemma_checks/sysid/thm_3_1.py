@@ -1,4 +1,4 @@
-"""Theorem 3.1: the Frobenius risk is the CLT rate γ_F, up to a term of higher order."""
+r"""Theorem 3.1: the Frobenius risk is the CLT rate $\gamma_F$, up to a term of higher order."""
 
 from typing import Any
 

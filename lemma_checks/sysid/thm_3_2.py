@@ -1,4 +1,4 @@
-"""Theorem 3.2: the operator risk is the CLT rate γ_op, up to log² d and terms of higher order."""
+r"""Theorem 3.2: the operator risk is the rate $\gamma_{op}$, up to $\log^2 d$ and terms of higher order."""
 
 import math
 from functools import cache

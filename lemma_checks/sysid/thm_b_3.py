@@ -1,6 +1,12 @@
 r"""Theorem B.3: the Hanson–Wright inequality, for $Z = \bar w^T B \bar w - \mathrm{tr}\,B$.
 
 Gaussian noise is invariant under rotation, so its claims may take $B$ diagonal.
+
+Parameters:
+    spectrum: the eigenvalues of $B$
+    matrix: $B$
+    dense: whether $B$ is dense or diagonal
+    d: the size of $B$
 """
 
 import math

@@ -1,4 +1,10 @@
-r"""Theorem B.4: Hanson–Wright for dependent coordinates, under a log-Sobolev inequality."""
+"""Theorem B.4: Hanson–Wright for dependent coordinates, under a log-Sobolev inequality.
+
+Parameters:
+    spectrum: the eigenvalues of $B$
+    matrix: $B$
+    rank_exponent: the rank of $B$ is $d$ to this power
+"""
 
 import math
 
