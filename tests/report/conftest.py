@@ -1,17 +1,26 @@
 """Synthetic results, so that the reports are tested apart from the engine."""
 
+from pathlib import PurePosixPath
+
+import msgspec
 import pytest
 
+from lemmaprobe import mutants
+from lemmaprobe.mutants import Cell, Explanation, Explanations, Map, Mutant, Mutants, Mutated, Range
+from lemmaprobe.report.outline import Outline
 from lemmaprobe.results import (
     Blame,
     Case,
     ClaimResult,
+    Code,
     Counts,
     Curve,
+    Domain,
     Finding,
     Instance,
     Interval,
     Limit,
+    Repair,
     Results,
     Rung,
     Series,
@@ -24,6 +33,18 @@ MARKUP = (
     "https://example.invalid www.example.invalid "
     "**bold** `code` ``` | [/red] [link=x] \\input{other} % & # _ ^ ~ ../../up \x1b[2J \u202e 😀"
 )
+
+LONG_FORMULAS = r"""
+$T_2 = E\|R\|_{S_p}^2 \le d^{2/p} \varphi_T \|N^{-1/2} \Gamma_T N^{-1/2}\| (E\|I - \bar\Sigma\|^4)^{1/2}
+(E Z(N)^2)^{1/2}$ and
+$P(\|M \hat Q w\|^2 > \nu^2 (\mathrm{tr}\,S + 2\sqrt{x\,\mathrm{tr}\,S^2} + 2\|S\| x + \log(1/\delta)))$.
+$$\frac{\alpha + \beta + \gamma + \delta + W + M + \sum_{i=1}^n x_i^2 + \exp(a + b + c)}{\hat\Sigma^2}$$
+$$\left( \int_0^1 f(x)\,dx + \log \det(I + V^{-1} \hat V) + \sqrt{A + B + C} \right)^{1/2}$$
+"""
+
+
+def as_stored(results):
+    return msgspec.json.decode(msgspec.json.encode(results), type=Results)
 
 
 class Build:
@@ -91,6 +112,59 @@ class Build:
             blame=[Blame("main", ["main"], [])],
         )
 
+    def described(self):
+        """A run with docstrings, a misprint, weak evidence and long formulas."""
+        file = "lemma_checks/norms/{}.py".format
+        code = [Code(file("b"), "", "def tail(d): return bound(d)"), Code(file("_h"), "bound", "bound = abs")]
+        results = self.results(
+            self.claim("hoeffding", file=file("h"), statement="", instances=Counts(tried=40, unresolved=20)),
+            self.lesssim(
+                "prop-2.10",
+                file=file("b"),
+                statement=LONG_FORMULAS,
+                domain=Domain({"d": "integers 1 to 64"}, ["d=7"], {"d": "1, 4"}),
+                hypotheses=["d > 2"],
+                code=code,
+            ),
+            self.refuted("prop-2.10/without-root", "refuted", file=file("b")),
+            self.claim("lemma-2.9", file=file("a"), source="cited", at=0.9),
+            self.refuted(
+                "lemma-2.9/slip", "refuted", file=file("a"), source="printed", repair=Repair(2.5, {"d": 0.5})
+            ),
+            docstrings={
+                "lemma_checks/norms": "On norms\n\nAuthors: A. Author\nSeen: Only its abstract.\n\n"
+                "Notation:\n    $\\hat Q$: a mean\nParameters:\n    d: the dimension",
+                file("b"): "Proposition 2.10: the Burkholder inequality.\n\nHere $V_1$ is a variance.",
+                file("a"): "A bound on $\\|g\\|$.",
+            },
+        )
+        return as_stored(results)
+
+    def beside(self, results, text="It fails at $d = 1$."):
+        """A surviving mutant of the second claim, and an explanation of the last."""
+        mutated, failing = results.claims[1], results.claims[-1]
+        edit = {"claim": mutated.id, "key": "k", "before": "a + u " + text, "after": "a", "message": text}
+        found = Mutants(
+            mutants=[
+                Mutant(**edit, edit="drop the term `u` " + text, outcome="survived", leaning="blind"),
+                Mutant(**edit, edit="halve it", outcome="caught"),
+            ],
+            claims=[Mutated(claim=mutated.id, basis=mutants.fingerprint(mutated))],
+        )
+        cells = [[Cell("fails", 2), Cell("holds", 0.5)], [Cell("open"), Cell("excluded")]]
+        explanation = Explanation(
+            claim=failing.id,
+            basis=mutants.fingerprint(failing),
+            ranges=[Range("d", [(1, 4)], [(5, 64)])],
+            map=Map("d", "r", [1, 8], [1, 2], cells),
+            text=text,
+            latex=text,
+        )
+        return found, Explanations(explanations=[explanation])
+
+    def outline(self, results, **arguments):
+        return Outline(results, *self.beside(results, **arguments))
+
     def marked_up(self):
         """A run with markup in every field that a user's text can reach."""
         text = MARKUP
@@ -110,10 +184,22 @@ class Build:
             curves=[curve],
             regimes={text: {text: 1}},
             instances=Counts(set_aside={text: 1}),
+            domain=Domain({text: text}, [text], {text: text}, [text]),
+            hypotheses=[text],
+            code=[Code(text, "", text), Code("x" + text, text, text)],
+            constants={text: 2},
+            repair=Repair(2, {text: 1}, {text: 1}),
         )
-        return self.results(
+        results = self.results(
             claim,
             self.claim(text + "/edit", "refuted", "refuted", witness={"name": text}),
+            docstrings={
+                text: f"{text[:150]}\n\n{text}{formulas}\nParameters:\n  d: {text}",
+                str(
+                    PurePosixPath(text).parent
+                ): f"{text[:150]}\n\nAuthors: {text}\nSeen: {text}\nNotation: {text}",
+            },
+            left_out={"z" + text: "z" + text},
             versions={text: text},
             commit=text,
             baseline=text,
@@ -122,6 +208,7 @@ class Build:
             findings=[Finding(text, text, fails, text, text, text) for fails in (True, False)],
             blame=[Blame(text, ["x" + text], [text])],
         )
+        return as_stored(results)
 
 
 @pytest.fixture

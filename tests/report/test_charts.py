@@ -68,3 +68,28 @@ def test_any_numbers_stay_inside_the_frame(points, exponent, log):
     for chart in charts_of(claim):
         assert all(LEFT <= x <= RIGHT and TOP <= y <= BOTTOM for x, y in coordinates(chart.traces[0].points))
         assert max(len(chart.x.ticks()), len(chart.y.ticks())) <= 7
+
+
+@pytest.mark.parametrize(
+    ("values", "label"),
+    [
+        ([4, 16], "eps"),
+        ([1 / 4, 1 / 16], "1/eps"),
+        ([3 / 4, 15 / 16], "1/(1 − eps)"),
+        (["a", "b"], "size along eps"),
+    ],
+)
+def test_an_axis_is_labelled_with_what_it_plots(build, values, label):
+    rungs = [Rung(x, build.near(x), Instance({"eps": v}, {})) for x, v in zip([4, 16], values, strict=True)]
+    limit = Limit("eps", "bounded", None, rungs, "it levels off or falls")
+    (chart,) = charts_of(build.claim("a", points=[], limits=[limit]))
+    assert chart.x_label == label
+    assert "still rises, by 300%" in chart.note
+
+
+def test_a_gap_is_not_called_a_ratio_and_may_be_negative(build):
+    rungs = [Rung(x, Interval(-2 / x, -1 / x, 0), Instance({"n": x}, {})) for x in (1, 10)]
+    limits = [Limit("n (even cases)", "bounded", None, rungs)]
+    (chart,) = charts_of(build.claim("a", worst=build.case(1, "tends_to"), limits=limits))
+    assert (chart.title, chart.y_label) == ("Along n from 1 to 10 (even cases)", "largest gap")
+    assert chart.note.strip() == "Trend: the gap vanishes."

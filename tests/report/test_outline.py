@@ -1,6 +1,7 @@
 import pytest
 
 from lemmaprobe.report.outline import Outline
+from lemmaprobe.results import Counts, Interval
 
 
 def test_claims_group_under_a_statement_without_a_bare_id(build):
@@ -10,7 +11,7 @@ def test_claims_group_under_a_statement_without_a_bare_id(build):
         ("tail", "supported", "–"),
         ("main", "refuted", "–"),
     ]
-    assert outline.headline == "2 of 3 statements supported"
+    assert outline.headline == "Partial run: 2 of 3 statements supported"
     assert outline.conclusion.words == "Needs attention: 1 unexpected verdict, 1 unaccepted change."
 
 
@@ -66,3 +67,48 @@ def test_a_finding_about_a_label_reaches_its_statement(build):
 
 def test_the_run_alpha_is_the_union_bound(build):
     assert dict(Outline(build.paper()).run_facts)["alpha"] == "1e-6 per claim, at most 5e-6 for the run"
+
+
+@pytest.mark.parametrize("expected", ["supported", "refuted"])
+def test_a_printed_failure_is_a_finding_and_no_wrong_edit(build, expected):
+    slip = build.refuted("a/slip", expected, source="printed")
+    outline = Outline(build.results(build.claim("a"), slip, build.refuted("a/edit", "refuted")))
+    assert outline.failures == {"What fails as printed": [slip]}
+    assert outline.headline.endswith("; 1 printed formula fails")
+    assert outline.statements[0].caught == "1 of 1"
+
+
+@pytest.mark.parametrize(
+    ("fields", "points"),
+    [
+        ({}, []),
+        ({"instances": Counts(tried=100, unresolved=56)}, ["56% unresolved"]),
+        ({"instances": Counts(tried=100, unresolved=2)}, []),
+        ({"instances": Counts(tried=75, set_aside={"overflow": 25})}, ["25% set aside"]),
+        ({"ratio": Interval(None, 1, None)}, ["infinite interval"]),
+        ({"constant": 7e6}, ["large constant, 7e6"]),
+        ({"constants": {"c": 1e-3, "C": 2}}, ["large constant, 1000"]),
+        ({"constant": 0}, ["constant of 0"]),
+        ({"statement": ""}, ["no docstring"]),
+        ({"thin_search": True}, ["thin search"]),
+    ],
+)
+def test_weak_points(build, fields, points):
+    assert Outline(build.results(build.claim("a", **fields))).statements[0].weak_points == points
+
+
+def test_a_refuted_step_weakens_all_that_rests_on_it_but_a_wrong_edit_does_not(build):
+    steps = [build.refuted("c"), build.claim("d"), build.refuted("d/edit", "refuted")]
+    outline = Outline(
+        build.results(build.claim("a", uses=["b"]), build.claim("b", uses=["a", "c", "d"]), *steps)
+    )
+    assert [s.weak_points for s in outline.statements] == [["rests on c, which is refuted"]] * 2 + [[], []]
+
+
+def test_a_partial_run_is_no_greener_than_what_it_kept(build):
+    earlier = [build.results(build.refuted("b"))]
+    outline = Outline(build.results(build.claim("a"), left_out={"b": "", "a/step": ""}, earlier=earlier))
+    assert outline.headline == "Partial run: 1 of 2 statements supported"
+    assert outline.conclusion.tone == "bad"
+    assert outline.statement_of("a").weak_points == ["partly run"]
+    assert [outline.age_of(claim) for claim in outline.claims] == ["from an earlier run", ""]

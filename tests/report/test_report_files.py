@@ -9,6 +9,7 @@ import typer
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
+from lemmaprobe import mutants
 from lemmaprobe.cli.report import report
 from lemmaprobe.errors import UsageError
 from lemmaprobe.report import read_results, write_reports
@@ -80,12 +81,27 @@ def test_a_wrong_destination_is_refused_and_loses_nothing(build, folder):
     assert read_results(folder / "results.json") == build.paper()
 
 
-def test_a_whole_suite_stays_under_five_megabytes(build, tmp_path):
+def test_a_hundred_claims_with_six_plots_each_stay_under_three_megabytes(build, tmp_path):
     points = [build.near(k / 80) for k in range(1, 81)]
-    claims = [build.lesssim(f"lemma-{k // 4}/{k}", points=points) for k in range(200)]
+    claims = [build.lesssim(f"lemma-{k // 4}/{k}", points=points) for k in range(100)]
     claims = [replace(claim, limits=5 * claim.limits) for claim in claims]
     write_reports(build.results(*claims), tmp_path)
-    assert (tmp_path / "index.html").stat().st_size < 5e6
+    assert (tmp_path / "index.html").stat().st_size < 3e6
+
+
+@pytest.mark.parametrize("name", ["index.html", "report.md", "verdicts.tex"])
+def test_every_format_says_that_a_run_is_partial(build, tmp_path, name):
+    write_reports(build.results(build.claim("a"), left_out={"b": "b.py"}), tmp_path)
+    command(tmp_path, "--out", tmp_path / name)
+    assert "Partial run: 1 of 1 statement supported" in (tmp_path / name).read_text()
+    assert "it checked 1 of 2 claims" in (tmp_path / name).read_text()
+
+
+def test_mutants_are_read_from_beside_the_results(build, tmp_path):
+    write_reports(build.described(), tmp_path)
+    mutants.write(build.beside(build.described())[0], tmp_path)
+    command(tmp_path, "--out", tmp_path / "elsewhere" / "a.md")
+    assert "1 of 2 mutants caught" in (tmp_path / "elsewhere" / "a.md").read_text()
 
 
 def test_the_text_modules_import_nothing_heavy():

@@ -3,6 +3,7 @@ import shlex
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from lemmaprobe import formatting
 from lemmaprobe.report import text
@@ -103,3 +104,17 @@ def test_resolution(build, resolution, ending):
 def test_a_missed_wrong_edit_says_what_was_expected(build):
     failure = text.describe_failure(build.claim("a/wrong", expected="refuted"), Settings())
     assert failure.startswith("a/wrong: supported, but expected refuted")
+
+
+def test_bins_sort_by_size_and_words_keep_their_order():
+    labels = ["over 32", "17 to 32", "cube", "3 other values", "32", "2 to 4", "ball", "0.5", "1e-3"]
+    wanted = ["1e-3", "0.5", "2 to 4", "17 to 32", "32", "over 32", "cube", "3 other values", "ball"]
+    assert [label for label, _ in text.describe_regime(dict.fromkeys(labels, 1))] == wanted
+
+
+def test_comparisons_are_counted_from_one(build):
+    assert "comparison 2 of" in text.describe_sides(replace(build.case(1), comparison=1))[0][1]
+
+
+def test_a_refuted_claim_counts_a_violation(build):
+    assert text.describe_counts(build.refuted("a")) == "40 tried (at least 1 violating)"

@@ -70,7 +70,7 @@ def test_the_code_is_followed_into_helpers_and_no_further(project):
     }
     assert set(hypotheses) == {
         "_shared.Model().used(d), if d",
-        "not (d > LIMIT) (in small)",
+        "never d > LIMIT (in small)",
         "filter(lambda d: d != 4) (in GIVEN)",
         "d != 2 (in used)",
     }

@@ -31,5 +31,5 @@ def report(
         raise UsageError(f"--format {format} does not fit the file name {out}")
     format = format or implied or "html"
     target = out if implied else out / FILE_NAMES[format]
-    write_report(read_results(source), format, target)
+    write_report(read_results(source), format, target, source.parent)
     typer.echo(f"Wrote {one_line(str(target))}")

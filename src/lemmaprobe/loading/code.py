@@ -181,7 +181,7 @@ def _conditions(node: ast.AST, namespace: Namespace, guards: tuple[str, ...]) ->
         if called == "assume" and node.args:
             yield ast.unparse(node.args[0]) + (f", if {' and '.join(guards)}" if guards else "")
         elif called == "reject" and guards:
-            yield f"not ({' and '.join(guards)})"
+            yield f"never {' and '.join(guards)}"
         elif called == "filter" and len(node.args) == 1:
             yield f"filter({ast.unparse(node.args[0])})"
     for child in ast.iter_child_nodes(node):
@@ -195,5 +195,5 @@ def _guard(node: ast.AST, child: ast.AST) -> list[str]:
             return [f"not ({test})"]
         return [f"({test})" if isinstance(node.test, ast.BoolOp) else test]
     if isinstance(node, ast.ExceptHandler):
-        return [f"{ast.unparse(node.type) if node.type else 'an exception'} is raised"]
+        return [f"a raised {ast.unparse(node.type) if node.type else 'exception'}"]
     return []

@@ -83,6 +83,7 @@ class Controller:
         from lemmaprobe.formatting import one_line
         from lemmaprobe.pytest_plugin.messages import Checked, Plan, decode
         from lemmaprobe.pytest_plugin.options import output_folder, read_job
+        from lemmaprobe.report.terminal import partial_note
         from lemmaprobe.report.text import describe_blame, describe_finding
         from lemmaprobe.running.publish import publish
         from lemmaprobe.running.summary import summarize
@@ -100,6 +101,7 @@ class Controller:
         self._summary += [one_line(f"{blame.claim}: {describe_blame(blame)}") for blame in results.blame]
         if results.unfinished:
             self._summary.append(f"{len(results.unfinished)} of the claims did not get a verdict.")
+        self._summary += filter(None, [partial_note(results)])
         self._summary.append(f"Reports are in {one_line(os.path.relpath(out))}")
         regressed = any(finding.fails for finding in unshown)
         if regressed:

@@ -1,4 +1,4 @@
-"""Reports, built from `results.json` alone. Jinja is imported only when a page is built."""
+"""Reports, built from `results.json` and the files beside it. Jinja is imported only when a page is built."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from lemmaprobe import mutants
 from lemmaprobe.errors import UsageError
 from lemmaprobe.files import prepare_folder, replace_ours, require_ours
 from lemmaprobe.report import signatures
@@ -56,12 +57,18 @@ def write_reports(results: Results, out: Path) -> None:
         write_report(results, format, out / FILE_NAMES[format])
 
 
-def write_report(results: Results, format: Format, path: Path) -> None:
+def write_report(results: Results, format: Format, path: Path, folder: Path | None = None) -> None:
+    """Mutants and explanations are read from `folder`, or else from beside `path`."""
     from lemmaprobe.report import latex, markdown, webpage
+    from lemmaprobe.report.outline import Outline
 
+    folder = folder or path.parent
+    outline = Outline(
+        results, mutants.read(mutants.Mutants, folder), mutants.read(mutants.Explanations, folder)
+    )
     renderers = {
         "html": webpage.render_html,
         "markdown": markdown.render_markdown,
         "latex": latex.render_latex,
     }
-    replace_ours(path, renderers[format](results), _SIGNATURES[format])
+    replace_ours(path, renderers[format](outline), _SIGNATURES[format])

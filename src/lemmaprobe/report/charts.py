@@ -8,19 +8,24 @@ from typing import NamedTuple
 
 from lemmaprobe.formatting import plural
 from lemmaprobe.report.axes import Axis
-from lemmaprobe.report.outline import hides_constant, is_equality
+from lemmaprobe.report.limits import axis_of, describe_reach, describe_trend, is_about_a_gap
 from lemmaprobe.report.palette import SERIES
-from lemmaprobe.report.text import describe_trend
+from lemmaprobe.report.statements import ratio_mark
 from lemmaprobe.results import ClaimResult, Curve, Interval, Limit, Series
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 292, 8, 148  # the plotting area, within a view of 300 by 182
 _DASHES = ["none", "6 3", "2 3", "8 3 2 3"]  # so that series differ without colour
 _GUIDE_RUNGS = 4
+_AT_ONE = {
+    "": "The claim fails above 1.",
+    "≲": "Under ≲ it may pass the line at 1.",
+    "=": "Equality is the line at 1.",
+}
 
 
 class Trace(NamedTuple):
     name: str
-    colour: str
+    colour: int  # its place in the palette
     dashes: str
     points: str  # "x,y x,y …"
     bars: str  # a path: the finite intervals
@@ -39,16 +44,18 @@ class Chart(NamedTuple):
     ranked: bool = False  # x is only an order: no ticks and no joining line
     bound: float | None = None  # the height of the line at 1
     guide: str = ""  # the ends of a line with the fitted slope
+    parameter: str = ""  # the one behind the x axis
 
 
 def charts_of(claim: ClaimResult) -> list[Chart]:
-    charts = [_ratios(claim), *map(_limit, claim.limits), *map(_curve, claim.curves)]
+    limits = (_limit(limit, is_about_a_gap(claim)) for limit in claim.limits)
+    charts = [_ratios(claim), *limits, *map(_curve, claim.curves)]
     return [chart for chart in charts if chart]
 
 
 def _ratios(claim: ClaimResult) -> Chart | None:
     estimates = _estimates(claim.points)
-    if not estimates:
+    if not estimates or is_about_a_gap(claim):
         return None
     log = min(estimates) > 0 and max(estimates) > 30
     series = Series("", list(range(len(claim.points))), claim.points)
@@ -60,21 +67,22 @@ def _ratios(claim: ClaimResult) -> Chart | None:
     )
     if chart is None:
         return None
-    note = "Under ≲ it may pass the line at 1." if hides_constant(claim) else "The claim fails above 1."
-    if is_equality(claim):
-        note = "Equality is the line at 1."
+    note = _AT_ONE[ratio_mark(claim)]
     return chart._replace(note=f"{note} {chart.note}", ranked=True, bound=chart.y.pixel(1))
 
 
-def _limit(limit: Limit) -> Chart | None:
+def _limit(limit: Limit, of_gap: bool) -> Chart | None:
     xs, ratios = [rung.x for rung in limit.rungs], [rung.ratio for rung in limit.rungs]
     log_x, log_y = all(x > 0 for x in xs), all(y > 0 for y in _estimates(ratios))
-    curve = Curve(f"Along {limit.name}", [Series("", xs, ratios)], limit.name, "largest ratio")
+    label, parameter = axis_of(limit)
+    height = "largest gap" if of_gap else "largest ratio"
+    curve = Curve(f"Along {describe_reach(limit)}", [Series("", xs, ratios)], label, height)
     chart = _chart(curve, log_x, log_y, [] if log_y else [0])
     if chart is None:
         return None
     guide = _guide(limit, chart) if log_x and log_y else ""
-    return chart._replace(note=f"Trend: {describe_trend(limit)}. {chart.note}", guide=guide)
+    note = f"Trend: {describe_trend(limit, of_gap)}. {chart.note}"
+    return chart._replace(note=note, guide=guide, parameter=parameter)
 
 
 def _guide(limit: Limit, chart: Chart) -> str:
@@ -120,7 +128,9 @@ def _chart(curve: Curve, log_x: bool, log_y: bool, include: list[float]) -> Char
     ]
     missing = sum(len(series.y) for series in curve.series) - len(points)
     note = f"{plural(missing, 'point')} cannot be drawn on these axes." if missing else ""
-    return Chart(curve.name, note, curve.x_label, curve.y_label, x_axis, y_axis, traces)
+    return Chart(
+        curve.name, note, curve.x_label, curve.y_label, x_axis, y_axis, traces, parameter=curve.x_label
+    )
 
 
 def _near_ends(intervals: list[Interval], heights: list[float], log: bool) -> list[float]:
@@ -145,5 +155,5 @@ def _trace(index: int, name: str, points: list[tuple[float, float, Interval]], x
                 f"M{across},{foot}V{head}"
             )
     dots = "".join(f"M{centre}h0" for centre in centres)
-    colour, dashes = SERIES[index % len(SERIES)], _DASHES[index % len(_DASHES)]
+    colour, dashes = index % len(SERIES), _DASHES[index % len(_DASHES)]
     return Trace(name, colour, dashes, " ".join(centres), "".join(bars), "".join(endless_bars), dots)

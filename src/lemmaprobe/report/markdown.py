@@ -4,11 +4,16 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from lemmaprobe.formatting import format_number, format_share, format_values, printable
-from lemmaprobe.report import outline as wording
-from lemmaprobe.report.outline import Outline, change_text, ratio_text, standing_of
-from lemmaprobe.report.text import describe_blame, describe_failure
-from lemmaprobe.results import Finding, Results
+from msgspec.structs import replace
+
+from lemmaprobe.formatting import format_share, format_values, printable
+from lemmaprobe.report import docstrings
+from lemmaprobe.report.outline import CAVEAT, LEANINGS, RATIO_KEY, SOURCES, Outline
+from lemmaprobe.report.papers import Paper
+from lemmaprobe.report.statements import FALSE, ratio_text, standing_of
+from lemmaprobe.report.text import describe_blame, describe_constants, describe_failure, describe_repair
+from lemmaprobe.report.typeset import segments
+from lemmaprobe.results import ClaimResult, Finding
 
 # Inline markup, the start of a bare link, and the start of a list or a rule.
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]|:(?=//)|(?<=www)\.|^[-+=](?![\d.])|(?<=\d)[.)](?= )", re.IGNORECASE)
@@ -21,9 +26,25 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", line).replace("@", "@\u2060")
 
 
+class _Escaped(str):
+    """Text that is Markdown already."""
+
+
+def _with_formulas(text: str) -> _Escaped:
+    """Like `escape`, but a formula stays one. Its code span keeps it from being read as markup."""
+    pieces = []
+    for kind, piece in segments(" ".join(printable(text).split())):
+        if kind in ("inline", "display") and "`" not in piece:
+            pieces.append("$`" + piece.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "`$")
+        else:
+            pieces.append(" " * piece.startswith(" ") + escape(piece) + " " * piece[1:].endswith(" "))
+    return _Escaped("".join(pieces))
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A table of plain-text cells."""
-    lines = [map(escape, header), ["---"] * len(header), *(map(escape, row) for row in rows)]
+    body = ([cell if isinstance(cell, _Escaped) else escape(cell) for cell in row] for row in rows)
+    lines = [list(map(escape, header)), ["---"] * len(header), *body]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
@@ -41,38 +62,65 @@ def finding_blocks(finding: Finding) -> list[str]:
     return blocks
 
 
-def _attention(outline: Outline) -> list[str]:
-    results = outline.results
+def _failure(claim: ClaimResult, outline: Outline) -> list[str]:
+    blocks = [
+        f"#### {_with_formulas(outline.statement_of(claim.id).name)}",
+        _with_formulas(docstrings.statement_of(claim.statement)),
+        _fenced(describe_failure(replace(claim, statement=""), outline.run_of[claim.id].settings)),
+    ]
+    if claim.repair and not claim.message:  # a message ends with the repair
+        blocks.append(f"Repair: {escape(describe_repair(claim.repair))}.")
+    if explanation := outline.explanations.get(claim.id):
+        blocks.append(_with_formulas(explanation.text))
+    return list(filter(None, blocks))
+
+
+def _findings(outline: Outline) -> list[str]:
     blocks = []
-    if results.unfinished:
-        blocks.append(f"The run stopped before these had a verdict: {escape(', '.join(results.unfinished))}.")
-    blocks += [_fenced(describe_failure(claim, results.settings)) for claim in outline.unexpected]
-    blocks += [f"- {escape(f'{blame.claim}: {describe_blame(blame)}')}" for blame in results.blame]
+    for title, claims in outline.failures.items():
+        blocks += [f"### {title}", *(block for claim in claims for block in _failure(claim, outline))]
+    rows = [
+        [m.claim, m.before, m.after, LEANINGS.get(m.leaning or "", "–"), m.message, m.accepted or "–"]
+        for m in outline.all_survivors
+    ]
+    header = ["Claim", "Before", "After", "Reading", "Evidence", "Accepted because"]
+    return blocks + (["### Surviving mutants", table(header, rows)] if rows else [])
+
+
+def _attention(outline: Outline) -> list[str]:
+    blocks = []
+    if unfinished := outline.results.unfinished:
+        blocks.append(f"The run stopped before these had a verdict: {escape(', '.join(unfinished))}.")
+    others = (claim for claim in outline.unexpected if claim.verdict not in FALSE)
+    blocks += [_fenced(describe_failure(claim, outline.run_of[claim.id].settings)) for claim in others]
+    blocks += [f"- {escape(f'{blame.claim}: {describe_blame(blame)}')}" for blame in outline.blame]
     return blocks + [block for finding in outline.regressions for block in finding_blocks(finding)]
 
 
-def _statements(outline: Outline) -> list[str]:
-    header = ["Statement", "Verdict", "Evidence", "Source", "Worst ratio", "Wrong edits caught", "Change"]
+def _paper(paper: Paper, outline: Outline) -> list[str]:
+    header = ["Statement", "Id", "Verdict", "Weak points", "Evidence", "Source", "Worst ratio"]
     rows = [
         [
-            s.id,
-            str(s.standing),
-            s.evidence,
-            s.source,
-            s.ratios,
-            s.caught,
-            change_text(s.findings, outline.results),
+            *(_with_formulas(s.heading or "–"), s.id, s.verdict, "; ".join(s.weak_points) or "–"),
+            *(s.evidence, s.source, s.ratios, s.caught, outline.change_of(s)),
         ]
-        for s in outline.statements
+        for s in paper.statements
     ]
-    return [table(header, rows), wording.RATIO_KEY]
+    title = [f"### {_with_formulas(paper.name)}"] if paper.title or len(outline.papers) > 1 else []
+    about = map(_with_formulas, filter(None, [paper.about.authors, paper.about.seen]))
+    return [*title, *about, table([*header, "Wrong edits caught", "Change"], rows)]
+
+
+def _verdict(claim: ClaimResult, outline: Outline) -> str:
+    age = outline.age_of(claim)
+    return str(standing_of(claim)) + (f" ({age})" if age else "")
 
 
 def _claims(outline: Outline) -> list[str]:
     rows = [
         [
             claim.id,
-            str(standing_of(claim)) + (" (reused)" if claim.reused else ""),
+            _verdict(claim, outline),
             claim.evidence or "–",
             ratio_text(claim),
             "–" if claim.resolution is None else format_share(claim.resolution),
@@ -80,7 +128,7 @@ def _claims(outline: Outline) -> list[str]:
             f"{sum(claim.instances.set_aside.values()):,}",
         ]
         for statement in outline.statements
-        for claim in statement.parts + statement.open_variants
+        for claim in statement.parts + statement.misprints + statement.open_variants
     ]
     header = ["Claim", "Verdict", "Evidence", "Worst ratio", "Resolution", "Instances", "Set aside"]
     return [table(header, rows)] if rows else []
@@ -90,16 +138,14 @@ def _wrong_edits(outline: Outline) -> list[str]:
     rows = [
         [
             edit.id,
-            str(standing_of(edit)) + (" (reused)" if edit.reused else ""),
+            _verdict(edit, outline),
             ratio_text(edit),
             format_values(edit.witness or {}) or "–",
         ]
         for statement in outline.statements
         for edit in statement.wrong_edits
     ]
-    note = (
-        "These were made false on purpose, to show that the check can fail. They are not errors in the paper."
-    )
+    note = "These were made false on purpose, to show that the check can fail."
     return [note, table(["Wrong edit", "Verdict", "Worst ratio", "Witness"], rows)] if rows else []
 
 
@@ -108,7 +154,7 @@ def _constants(outline: Outline) -> list[str]:
         [
             claim.id,
             claim.verdict,
-            format_number(claim.constant),
+            describe_constants(claim).removeprefix("at least "),
             format_values(claim.worst.instance.values, 4) if claim.worst else "–",
         ]
         for claim in outline.constants
@@ -116,12 +162,12 @@ def _constants(outline: Outline) -> list[str]:
     return [table(["Claim", "Verdict", "Constant, at least", "Needed at"], rows)] if rows else []
 
 
-def render_markdown(results: Results) -> str:
-    outline = Outline(results)
-    facts = outline.run_facts + ([("not run", ", ".join(results.not_run))] if results.not_run else [])
+def render_markdown(outline: Outline) -> str:
+    facts = outline.run_facts + ([("not run", ", ".join(outline.missing))] if outline.missing else [])
     sections = {
+        "Findings": _findings(outline),
         "Needs attention": _attention(outline),
-        "Statements": _statements(outline),
+        "Statements": [*(block for paper in outline.papers for block in _paper(paper, outline)), RATIO_KEY],
         "Notes on changes": [block for finding in outline.notes for block in finding_blocks(finding)],
         "Claims": _claims(outline),
         "Wrong edits": _wrong_edits(outline),
@@ -130,8 +176,8 @@ def render_markdown(results: Results) -> str:
     }
     blocks = [
         f"# {outline.headline}",
-        f"**{outline.conclusion}** {outline.tally}",
-        f"{wording.CAVEAT} A statement marked “derived” {wording.SOURCES['derived']}.",
+        f"**{outline.conclusion}** {outline.tally} {outline.scope}".rstrip(),
+        f"{CAVEAT} A statement marked “derived” {SOURCES['derived']}.",
     ]
     for title, section in sections.items():
         if section:

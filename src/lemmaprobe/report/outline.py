@@ -1,201 +1,213 @@
-"""What every report says, before it is laid out: statements, their standing, and the run's."""
+"""What every report says, before it is laid out: the findings, the papers, and the standing of the run."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import Counter, defaultdict
 
-from lemmaprobe.formatting import format_number, format_ratio, plural
+from lemmaprobe.formatting import format_number, plural
+from lemmaprobe.mutants import Explanations, Mutant, Mutants
+from lemmaprobe.report.papers import papers_of
+from lemmaprobe.report.statements import (
+    FALSE,
+    WORST_FIRST,
+    Standing,
+    Statement,
+    count_caught,
+    is_false_as_printed,
+    statement_id,
+)
+from lemmaprobe.report.weakness import weak_points
 from lemmaprobe.results import NEW_CLAIM, NOTHING_PINNED, ClaimResult, Finding, Results
 
 CAVEAT = (
-    "This is numerical evidence, not proof: “supported” means that a search of the stated ranges "
+    "This is numerical evidence, not proof: “supported” means that a search of the listed ranges "
     "confirmed no violation."
 )
 RATIO_KEY = (
     "The ratio is the left side over the right at the worst instance found, with its interval. It should "
-    "be at most 1; for an equality (=), 1; under ≲ it may exceed 1, and must only stay bounded."
+    "be at most 1; for an equality (=), 1; under ≲ it may exceed 1, and must only stay bounded; a gap (→) "
+    "must vanish along the limits."
 )
 SOURCES = {
     "printed": "stands in the paper",
     "cited": "is a classical result in its standard form",
-    "derived": "was worked out again along the paper's proof, so its form and constants may differ from "
-    "the printed ones, and a failure says nothing about the paper",
+    "derived": "was worked out again along the paper's proof. Its form and constants may differ from the "
+    "printed ones, so neither its support nor its failure says anything about the printed statement",
 }
-_FALSE = ("refuted", "unbounded")
-_WORST_FIRST = [*_FALSE, "error", "inconclusive", "supported"]
-_WEAKEST_FIRST = ["asymptotic", "finite-sample", "exact"]
-_SIGNS = {"supported": "✓", "refuted": "✗", "unbounded": "↑", "inconclusive": "?", "error": "!"}
-
-
-class Standing(NamedTuple):
-    """A verdict as the reader sees it. The tone is good, bad, open or neutral."""
-
-    sign: str
-    words: str
-    tone: str
-
-    def __str__(self) -> str:
-        return f"{self.sign} {self.words}"
-
-
-NOT_RUN = Standing("–", "not run", "neutral")
-UNFINISHED = Standing("…", "unfinished", "open")
-ONLY_VARIANTS = Standing("–", "variants only", "neutral")
-
-
-def standing_of(claim: ClaimResult) -> Standing:
-    sign = _SIGNS[claim.verdict]
-    if claim.expected == "supported":
-        tone = {"supported": "good", "inconclusive": "open"}.get(claim.verdict, "bad")
-        return Standing(sign, claim.verdict, tone)
-    if claim.as_expected:
-        return Standing(sign, f"{claim.verdict}, as expected", "neutral")
-    return Standing("!", f"{claim.verdict}, expected {claim.expected}", "bad")
-
-
-def statement_id(claim_id: str) -> str:
-    return claim_id.partition("/")[0]
-
-
-def hides_constant(claim: ClaimResult) -> bool:
-    """Whether the claim's ratio belongs to a `lesssim`, where a value above 1 is no violation."""
-    return claim.worst.relation == "lesssim" if claim.worst else bool(claim.limits)
-
-
-def is_equality(claim: ClaimResult) -> bool:
-    return claim.worst is not None and claim.worst.relation == "equal"
-
-
-def ratio_text(claim: ClaimResult) -> str:
-    mark = " (≲)" if hides_constant(claim) else " (=)" if is_equality(claim) else ""
-    return format_ratio(claim.ratio) + (mark if claim.ratio else "")
-
-
-def change_text(findings: list[Finding], results: Results) -> str:
-    kinds = dict.fromkeys(finding.kind for finding in findings)
-    return ", ".join(kinds) or ("none" if results.baseline else "–")
-
-
-@dataclass
-class Statement:
-    """The claims whose ids agree up to the first slash."""
-
-    id: str
-    parts: list[ClaimResult] = field(default_factory=list)  # what the statement asserts
-    wrong_edits: list[ClaimResult] = field(default_factory=list)
-    open_variants: list[ClaimResult] = field(default_factory=list)  # expected to get no decision
-    unfinished: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-
-    @property
-    def claims(self) -> list[ClaimResult]:
-        return self.parts + self.wrong_edits + self.open_variants
-
-    @property
-    def standing(self) -> Standing:
-        """That of its worst part. With a claim unfinished it is never supported."""
-        failing = [part for part in self.parts if not part.as_expected]
-        if self.unfinished and not failing:
-            return UNFINISHED
-        if not self.parts:
-            return ONLY_VARIANTS
-        return standing_of(min(failing or self.parts, key=lambda part: _WORST_FIRST.index(part.verdict)))
-
-    @property
-    def evidence(self) -> str:
-        grades = [part.evidence for part in self.parts if part.evidence]
-        return min(grades, key=_WEAKEST_FIRST.index) if grades else "–"
-
-    @property
-    def source(self) -> str:
-        return ", ".join(dict.fromkeys(part.source for part in self.parts if part.source)) or "–"
-
-    @property
-    def worst_parts(self) -> list[ClaimResult]:
-        """The largest ratio among the explicit bounds, and among the `lesssim`s: they do not compare."""
-        measured = [part for part in self.parts if part.ratio]
-        kinds = ([part for part in measured if hides_constant(part) == hidden] for hidden in (False, True))
-        return [max(kind, key=_badness) for kind in kinds if kind]
-
-    @property
-    def ratios(self) -> str:
-        return "; ".join(map(ratio_text, self.worst_parts)) or "–"
-
-    @property
-    def caught(self) -> str:
-        return _caught(self.wrong_edits) if self.wrong_edits else "–"
-
-
-def _badness(claim: ClaimResult) -> tuple[bool, bool, float]:
-    """An equality's ratio is always near 1, so it would hide how tight the inequalities are."""
-    estimate = claim.ratio.estimate if claim.ratio else None
-    return not claim.as_expected, not is_equality(claim), float("inf") if estimate is None else estimate
+LEANINGS = {"sharper": "the statement may be sharpened", "blind": "the check may be blind here"}
 
 
 def _urgency(claim: ClaimResult) -> tuple[bool, int]:
     """False statements first, then errors and missed wrong edits; open ones last."""
-    return claim.verdict == "inconclusive", _WORST_FIRST.index(claim.verdict)
+    return claim.verdict == "inconclusive", WORST_FIRST.index(claim.verdict)
 
 
-def _caught(wrong_edits: list[ClaimResult]) -> str:
-    return f"{sum(edit.verdict in _FALSE for edit in wrong_edits)} of {len(wrong_edits)}"
+def _describe_run(run: Results) -> str:
+    settings = f"seed {run.settings.seed}, budget {run.settings.budget}, commit {run.commit or 'unknown'}"
+    return f"{plural(len(run.claims), 'result')} kept: {settings}"
 
 
 class Outline:
-    def __init__(self, results: Results) -> None:
+    """Covers this run, and what it kept of earlier ones."""
+
+    def __init__(
+        self, results: Results, mutants: Mutants | None = None, explanations: Explanations | None = None
+    ) -> None:
         self.results = results
-        self.findings: dict[str, list[Finding]] = defaultdict(list)
-        self.statements = self._group()
-        self.unexpected = sorted((claim for claim in results.claims if not claim.as_expected), key=_urgency)
-        self.regressions = [finding for finding in results.findings if finding.fails]
+        runs = [*results.earlier, results]
+        found: dict[str, tuple[ClaimResult, Results]] = {}
+        for run in runs:
+            for claim in run.claims:
+                found.setdefault(claim.id, (claim, run))
+        self.claims = [claim for claim, _ in found.values()]
+        self.run_of = {id: run for id, (_, run) in found.items()}
+        self.kept = {id for id, run in self.run_of.items() if run is not results}
+        self.missing = [id for id in dict.fromkeys([*results.left_out, *results.not_run]) if id not in found]
+        self.blame = [blame for run in runs for blame in run.blame]
+        self.regressions = [finding for run in runs for finding in run.findings if finding.fails]
         self.notes = [finding for finding in results.findings if not finding.fails]
-        self.constants = [
-            part for statement in self.statements for part in statement.parts if part.constant is not None
-        ]
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        self.mutants = {claim.id: mutants.about(claim) if mutants else [] for claim in self.claims}
+        self.explanations = {c.id: e for c in self.claims if explanations and (e := explanations.about(c))}
 
-    def _group(self) -> list[Statement]:
-        statements: dict[str, Statement] = {}
+        self._statements = self._group()
+        files = results.left_out | {claim.id: claim.file for claim in self.claims}
+        self.papers = papers_of(list(self._statements.values()), results.docstrings, files)
+        self.statements = [statement for paper in self.papers for statement in paper.statements]
+        self.claims = [claim for statement in self.statements for claim in statement.claims]
+        for statement in self.statements:
+            statement.weak_points = self._weak_points(statement)
+        self.unexpected = sorted((claim for claim in self.claims if not claim.as_expected), key=_urgency)
+        self.constants = [part for s in self.statements for part in s.parts if part.constant is not None]
+
+    def statement_of(self, claim_id: str) -> Statement:
+        return self._statements[statement_id(claim_id)]
+
+    def _group(self) -> dict[str, Statement]:
+        ids = [*(claim.id for claim in self.claims), *self.results.unfinished]
+        statements = {name: Statement(name) for name in map(statement_id, ids)}
         ids_by_label = defaultdict(list)
-
-        def statement_of(claim_id: str) -> Statement:
-            name = statement_id(claim_id)
-            return statements.setdefault(name, Statement(name))
-
-        for claim in self.results.claims:
-            statement = statement_of(claim.id)
+        for claim in self.claims:
+            statements[statement_id(claim.id)].add(claim)
             for label in claim.labels:
                 ids_by_label[label].append(claim.id)
-            if claim.expected == "supported" or claim.id == statement.id:
-                statement.parts.append(claim)
-            elif claim.expected in _FALSE:
-                statement.wrong_edits.append(claim)
-            else:
-                statement.open_variants.append(claim)
         for claim_id in self.results.unfinished:
-            statement_of(claim_id).unfinished.append(claim_id)
-        for finding in self.results.findings:
+            statements[statement_id(claim_id)].unfinished.append(claim_id)
+        for finding in self.regressions + self.notes:
             for claim_id in dict.fromkeys([finding.claim, *ids_by_label[finding.claim]]):
                 self.findings[claim_id].append(finding)
                 if statement_id(claim_id) in statements:
-                    statement_of(claim_id).findings.append(finding)
-        return list(statements.values())
+                    statements[statement_id(claim_id)].findings.append(finding)
+        return statements
+
+    def _weak_points(self, statement: Statement) -> list[str]:
+        points = [f"rests on {step.id}, which is {step.verdict}" for step in self._failing_steps(statement)]
+        points += weak_points(statement.parts)
+        if survivors := sum(
+            not mutant.accepted for part in statement.parts for mutant in self.survivors(part)
+        ):
+            points.append(plural(survivors, "surviving mutant"))
+        if any(statement_id(id) == statement.id for id in self.missing):
+            points.append("partly run")
+        return points
+
+    def _failing_steps(self, statement: Statement) -> list[ClaimResult]:
+        """Among the claims that it uses, however far down."""
+        steps: dict[str, ClaimResult] = {}
+        waiting = [used for part in statement.parts for used in part.uses]
+        while waiting:
+            used = waiting.pop()
+            owner = self._statements.get(statement_id(used), Statement(used))
+            for step in owner.claims:
+                is_used = step.id == used or (step.expected == "supported" and step.id.startswith(f"{used}/"))
+                if is_used and step.id not in steps:
+                    steps[step.id] = step
+                    waiting += step.uses
+        return [
+            step for step in steps.values() if step.verdict in FALSE and statement_id(step.id) != statement.id
+        ]
+
+    def survivors(self, claim: ClaimResult) -> list[Mutant]:
+        return [mutant for mutant in self.mutants[claim.id] if mutant.outcome == "survived"]
+
+    def describe_mutants(self, claims: list[ClaimResult]) -> str:
+        outcomes = Counter(mutant.outcome for claim in claims for mutant in self.mutants[claim.id])
+        return f"{outcomes['caught']} of {plural(outcomes.total(), 'mutant')} caught" if outcomes else ""
+
+    @property
+    def all_survivors(self) -> list[Mutant]:
+        """Those that nobody has accepted come first."""
+        survivors = (mutant for claim in self.claims for mutant in self.survivors(claim))
+        return sorted(survivors, key=lambda mutant: bool(mutant.accepted))
+
+    @property
+    def failures(self) -> dict[str, list[ClaimResult]]:
+        """The failing claims that stand at the top, under their titles."""
+        groups: dict[str, list[ClaimResult]] = {
+            "What fails as printed": [],
+            "Other claims that fail": [],
+            "Edits made on purpose, explained": [],
+        }
+        printed, others, explained = groups.values()
+        for claim in self.claims:
+            if is_false_as_printed(claim):
+                printed.append(claim)
+            elif claim.verdict in FALSE and not claim.as_expected:
+                others.append(claim)
+            elif claim.id in self.explanations:
+                explained.append(claim)
+        return {title: claims for title, claims in groups.items() if claims}
+
+    def change_of(self, statement: Statement) -> str:
+        kinds = dict.fromkeys(finding.kind for finding in statement.findings)
+        was_compared = any(self.run_of[claim.id].baseline for claim in statement.claims)
+        return ", ".join(kinds) or ("none" if was_compared else "–")
+
+    def age_of(self, claim: ClaimResult) -> str:
+        return "from an earlier run" if claim.id in self.kept else "reused" * claim.reused
+
+    @property
+    def scope(self) -> str:
+        """What a partial run leaves out; empty for a full one."""
+        results = self.results
+        if not (self.missing or results.earlier or results.left_out):
+            return ""
+        total = len({*self.run_of, *self.missing, *results.unfinished})
+        sentences = [
+            f"This is a partial run: it checked {len(results.claims):,} of {plural(total, 'claim')}."
+        ]
+        if kept := len(self.kept):
+            sentences.append(
+                f"Kept from earlier runs, whose code may have changed since: {plural(kept, 'result')}."
+            )
+        if self.missing:
+            sentences.append(f"Without any result: {plural(len(self.missing), 'claim')}.")
+        return " ".join(sentences)
 
     @property
     def headline(self) -> str:
         asserted = [s for s in self.statements if s.parts or s.unfinished]
         supported = sum(statement.standing.tone == "good" for statement in asserted)
-        if not asserted:
-            return "Only variants were checked" if self.statements else "Nothing was checked"
         count = f"{supported} of {plural(len(asserted), 'statement')} supported"
-        return f"Unfinished run: {count} so far" if self.results.unfinished else count
+        if not asserted:
+            count = "Only variants were checked" if self.statements else "Nothing was checked"
+        if self.results.unfinished:
+            count = f"Unfinished run: {count} so far"
+        elif self.scope:
+            count = f"Partial run: {count[0].lower()}{count[1:]}"
+        printed = sum(map(is_false_as_printed, self.claims))
+        return count + (
+            f"; {plural(printed, 'printed formula')} fail{'s' * (printed == 1)}" if printed else ""
+        )
 
     @property
     def tally(self) -> str:
-        claims = self.results.claims
-        parts = [f"{plural(len(claims), 'claim')} checked"]
+        parts = [f"{plural(len(self.claims), 'claim')} checked"]
         if wrong_edits := [edit for statement in self.statements for edit in statement.wrong_edits]:
-            parts.append(f"{_caught(wrong_edits)} wrong edits caught")
-        if reused := sum(claim.reused for claim in claims):
+            parts.append(f"{count_caught(wrong_edits)} wrong edits caught")
+        if mutants := self.describe_mutants(self.claims):
+            parts.append(mutants)
+        if weak := sum(bool(statement.weak_points) for statement in self.statements):
+            parts.append(f"{plural(weak, 'statement')} with weak evidence")
+        if reused := sum(claim.reused for claim in self.results.claims):
             parts.append(f"{plural(reused, 'result')} reused from an earlier run")
         return "; ".join(parts) + "."
 
@@ -213,18 +225,18 @@ class Outline:
 
     @property
     def conclusion(self) -> Standing:
-        results = self.results
-        if results.passed and not results.claims:
-            return Standing("–", "No claim was selected.", "neutral")
-        if results.passed:
-            return Standing("✓", f"Every verdict is the expected one{self._compared}.", "good")
         troubles = {
-            "unfinished claim": len(results.unfinished),
+            "unfinished claim": len(self.results.unfinished),
             "unexpected verdict": len(self.unexpected),
             "unaccepted change": len(self.regressions),
         }
-        listed = ", ".join(plural(count, noun) for noun, count in troubles.items() if count)
-        return Standing("✗", f"Needs attention: {listed}.", "bad")
+        if listed := ", ".join(plural(count, noun) for noun, count in troubles.items() if count):
+            return Standing("✗", f"Needs attention: {listed}.", "bad")
+        if not self.claims:
+            return Standing("–", "No claim was selected.", "neutral")
+        return Standing(
+            "✓", f"Every verdict is the expected one{self._compared}.", "open" if self.scope else "good"
+        )
 
     @property
     def run_facts(self) -> list[tuple[str, str]]:
@@ -237,10 +249,10 @@ class Outline:
             ("alpha", alphas),
             *[
                 ("depth", format_number(depth))
-                for depth in {claim.depth for claim in results.claims}
-                if depth
+                for depth in sorted({c.depth for c in results.claims if c.depth})
             ],
             ("baseline", results.baseline or "none"),
             ("commit", results.commit or "unknown"),
             ("versions", ", ".join(f"{name} {version}" for name, version in results.versions.items())),
+            *[("earlier run", _describe_run(run)) for run in results.earlier],
         ]

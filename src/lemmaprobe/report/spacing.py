@@ -1,16 +1,15 @@
-"""TeX's spacing, alphabets and line breaks, which browsers do not give to converted MathML."""
+"""TeX's spacing and alphabets, which browsers do not give to converted MathML."""
 
 import unicodedata
 from contextlib import suppress
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-_RELATIONS = set("=<>≤≥≠≈∼≃≡≲≳≼≽⪯⪰≺≻≪≫→⇒⇔⟹⟺∈⊂⊆")
-_OPENING, _CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
+RELATIONS = set("=<>≤≥≠≈∼≃≡≲≳≼≽⪯⪰≺≻≪≫→⇒⇔⟹⟺∈⊂⊆")
+OPENING, CLOSING = set("([{⟨⌈⌊"), set(")]}⟩⌉⌋")
 _ORDINARY = set("|‖/⊤⊥.∞′″∂∇∅∀∃")
 _WRAPPERS = ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mpadded")
 _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "ˉ", "˙": "˙"}
-_UNBROKEN = 5  # a formula of so few items stays on one line
 _PROPER_SIGNS = {"~": "∼", "*": "∗", "⧵": "∖"}
 
 
@@ -51,7 +50,7 @@ def _mend_symbol(element: Element) -> None:
         element.text = _PROPER_SIGNS.get(text, text)
         if _is_name(element) and "movablelimits" not in element.attrib:
             element.tag, element.attrib = "mi", {}
-        elif text in _ORDINARY | _OPENING | _CLOSING:
+        elif text in _ORDINARY | OPENING | CLOSING:
             stretchy = "minsize" in element.attrib or element.get("fence") == "true"
             element.attrib.update(lspace="0", rspace="0", stretchy=str(stretchy).lower())
     elif element.tag in ("mi", "mn") and len(text) == 1:
@@ -81,7 +80,7 @@ def _in_alphabet(letter: str, variant: str) -> str:
     return letter
 
 
-def _nucleus(element: Element) -> Element:
+def nucleus(element: Element) -> Element:
     while len(element) and (element.tag in _WRAPPERS or (element.tag == "mrow" and len(element) == 1)):
         element = element[0]
     return element
@@ -98,32 +97,12 @@ def _space_row(row: Element) -> None:
         return
     spaced = list(row[:1])
     for previous, child in pairwise(row):
-        before, after = _nucleus(previous), _nucleus(child)
-        if after.text in ("−", "+", "±") and before.text in {*_RELATIONS, *_OPENING, ","}:
+        before, after = nucleus(previous), nucleus(child)
+        if after.text in ("−", "+", "±") and before.text in {*RELATIONS, *OPENING, ","}:
             after.set("form", "prefix")
         name_then_operand = _is_name(before) and (after.tag != "mo" or after.text in ("|", "‖"))
-        operand_then_name = _is_name(after) and (before.tag != "mo" or before.text in _CLOSING)
+        operand_then_name = _is_name(after) and (before.tag != "mo" or before.text in CLOSING)
         if (name_then_operand or operand_then_name) and "mspace" not in (before.tag, after.tag):
             spaced.append(Element("mspace", width="0.167em"))
         spaced.append(child)
     row[:] = spaced
-
-
-def breakable_pieces(row: Element) -> list[list[Element]]:
-    """Split after each outer relation, plus sign or wide space: a browser never wraps inside <math>."""
-    if len(row) <= _UNBROKEN:
-        return [list(row)]
-    pieces: list[list[Element]] = [[]]
-    depth = 0
-    for child in row:
-        pieces[-1].append(child)
-        symbol = _nucleus(child).text
-        depth += (symbol in _OPENING) - (symbol in _CLOSING)
-        if depth > 0 or len(pieces[-1]) == 1 or child.get("form") == "prefix":
-            continue
-        if child.tag == "mo" and (symbol in _RELATIONS or symbol == "+"):
-            child.set("form", "infix")
-            pieces.append([])
-        elif child.tag == "mspace" and child.get("width") in ("1em", "2em"):
-            pieces.append([])
-    return [piece for piece in pieces if piece]

@@ -1,12 +1,14 @@
 """The closing summary on a terminal. Everything is printed as `Text`, so Rich reads no markup in it."""
 
+from msgspec.structs import replace
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from lemmaprobe.formatting import one_line
-from lemmaprobe.report.outline import UNFINISHED, Outline, Standing, ratio_text, standing_of
+from lemmaprobe.report.outline import Outline
+from lemmaprobe.report.statements import UNFINISHED, Standing, ratio_text, standing_of
 from lemmaprobe.report.text import describe_blame, describe_failure, describe_finding
 from lemmaprobe.results import Finding, Results
 
@@ -15,7 +17,7 @@ _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "neutral": "dim
 
 def print_summary(results: Results, console: Console) -> None:
     """Print the table of claims, the failures, the findings, the blame and the conclusion."""
-    outline = Outline(results)
+    outline = Outline(replace(results, earlier=[]))
     if outline.statements:
         console.print(_table(outline))
     for claim in outline.unexpected:
@@ -24,9 +26,17 @@ def print_summary(results: Results, console: Console) -> None:
     if results.blame:
         lines = [one_line(f"  {blame.claim}: {describe_blame(blame)}") for blame in results.blame]
         _print_block("\n".join(["Where to look first", *lines]), "bad", console)
+    if note := partial_note(results):
+        _print_block(note, "open", console)
     _print_block(
         f"{outline.conclusion}\n{outline.headline}; {outline.tally}", outline.conclusion.tone, console
     )
+
+
+def partial_note(results: Results) -> str:
+    """What a partial run leaves out, and whether the report still shows failures of earlier runs."""
+    still = "" if all(run.passed for run in results.earlier) else " The report still shows earlier failures."
+    return Outline(results).scope + still
 
 
 def print_findings(findings: list[Finding], console: Console) -> None:

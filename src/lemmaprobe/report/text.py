@@ -1,5 +1,7 @@
 """Results in words, shared by the terminal, pytest and the pages."""
 
+import math
+import re
 import shlex
 import textwrap
 from typing import Any
@@ -15,7 +17,8 @@ from lemmaprobe.formatting import (
     plural,
     printable,
 )
-from lemmaprobe.results import UNCLAIMED, Blame, Case, ClaimResult, Finding, Limit
+from lemmaprobe.report.limits import axis_of, describe_trend, is_about_a_gap
+from lemmaprobe.results import UNCLAIMED, Blame, Case, ClaimResult, Finding, Repair
 from lemmaprobe.settings import Settings
 
 _RELATIONS = {
@@ -25,8 +28,10 @@ _RELATIONS = {
     "psd_leq": "left ≼ right",
     "lesssim": "left ≲ right",
     "holds": "a condition",
-    "tends_to": "left → right",
+    "tends_to": "left → right, along the limits",
 }
+_BIN = re.compile(r"(?!\d+ other values)([^\d-]{0,12}?)(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?).*")
+_UPWARD = ("over", "above", "more than", ">")
 
 
 def reproduce_command(claim: ClaimResult, settings: Settings) -> str:
@@ -46,7 +51,7 @@ def describe_sides(case: Case) -> list[tuple[str, str]]:
     """Labelled lines for what was compared at an instance, with digits enough to show a gap."""
     place = _RELATIONS[case.relation]
     if case.comparison:
-        place += f", item {case.comparison} of the returned list"
+        place += f", comparison {case.comparison + 1} of those returned"
     if case.entry:
         place += f", {'direction' if case.relation == 'psd_leq' else 'entry'} {case.entry}"
     place += f", on {plural(case.draws, 'fresh draw')}" if case.draws else ", computed"
@@ -105,6 +110,8 @@ def describe_counts(claim: ClaimResult) -> str:
         "out of reach of plain draws": counts.out_of_reach,
     }
     split = ", ".join(f"{count:,} {name}" for name, count in shares.items() if count)
+    if claim.verdict == "refuted" and not counts.unresolved:  # it was confirmed after the count
+        split = "at least 1 violating"
     parts = [f"{counts.tried:,} tried" + (f" ({split})" if split else "")]
     if counts.rejected:
         parts.append(f"{counts.rejected:,} outside the hypotheses")
@@ -112,9 +119,33 @@ def describe_counts(claim: ClaimResult) -> str:
     return "; ".join(parts)
 
 
-def describe_trend(limit: Limit) -> str:
-    exponent = f", exponent {format_interval(limit.exponent, 2)}" if limit.exponent else ""
-    return f"{limit.trend}{exponent}" + (f" ({limit.note})" if limit.note else "")
+def describe_regime(counts: dict[str, int]) -> list[tuple[str, int]]:
+    """Bins such as "2 to 4" and "over 32" go by their first numbers."""
+
+    def size(label: str) -> tuple[float, bool]:
+        found = _BIN.fullmatch(label)
+        return (float(found[2]), found[1].strip() in _UPWARD) if found else (math.inf, False)
+
+    return sorted(counts.items(), key=lambda item: size(item[0]))
+
+
+def describe_repair(repair: Repair) -> str:
+    lacks = [f"{name}^{format_number(power, 2)}" for name, power in repair.powers.items()]
+    lacks += [f"(log {name})^{format_number(power, 2)}" for name, power in repair.logarithms.items()]
+    parts = []
+    if repair.factor is not None:
+        factor = format_number(repair.factor, digits_to_tell_apart(repair.factor, 1, least=3))
+        parts.append(f"the right side is short by a factor of at least {factor}")
+    if lacks:
+        parts.append(f"the shortfall grows like {' and like '.join(lacks)}")
+    return "; ".join(parts)
+
+
+def describe_constants(claim: ClaimResult) -> str:
+    if claim.constants:
+        named = ", ".join(f"{name} = {format_number(value)}" for name, value in claim.constants.items())
+        return f"the instances tried allow no better than {named}"
+    return "" if claim.constant is None else f"at least {format_number(claim.constant)}"
 
 
 def describe_outcome(claim: ClaimResult) -> str:
@@ -139,10 +170,14 @@ def describe_failure(claim: ClaimResult, settings: Settings) -> str:
         rows.append((title, format_values(values) or "no parameters"))
         rows += [("  " + label, text) for label, text in (describe_sides(case) if case else [])]
     for limit in claim.limits:
-        rows.append(("limit", f"{limit.name}: {describe_trend(limit)}"))
+        rows.append(("limit", f"{limit.name}: {describe_trend(limit, is_about_a_gap(claim))}"))
         if limit.trend != "bounded":
+            axis, height = axis_of(limit)[0], "gap" if is_about_a_gap(claim) else "ratio"
             rows += [
-                (f"  at {format_number(rung.x, 6)}", f"ratio {format_interval(rung.ratio)}")
+                (
+                    f"  at {one_line(axis)} = {format_number(rung.x, 6)}",
+                    f"{height} {format_interval(rung.ratio)}",
+                )
                 for rung in limit.rungs
             ]
     if claim.verdict != "error":

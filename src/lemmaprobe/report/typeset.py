@@ -2,7 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -10,12 +13,14 @@ from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup, escape
 
 from lemmaprobe.formatting import printable
-from lemmaprobe.report.spacing import breakable_pieces, follow_tex
+from lemmaprobe.report.spacing import follow_tex
+from lemmaprobe.report.wrapping import PHONE, breakable_pieces, width_of
 
 LONGEST_FORMULA = 4000
+WIDEST = 60  # ems; a wider piece of a formula shrinks no further, and scrolls
 
 _TOKEN = re.compile(
-    r"(?P<dollar>\\\$)"
+    r"(?P<dollar>\\\$)|``?(?P<code>[^`\n]+)``?"
     r"|\$\$(?P<display>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]"
     r"|\$(?P<inline>(?:\\.|[^$\\])+)\$|\\\((?P<parenthesised>.+?)\\\)",
     re.DOTALL,
@@ -44,22 +49,48 @@ _ATTRIBUTES = {
 }
 
 
+class Segment(NamedTuple):
+    kind: str  # "prose", "code", "inline" or "display"
+    text: str  # without its delimiters
+
+
 def typeset(statement: str) -> Markup:
     paragraphs = re.split(r"\n\s*\n", printable(statement).strip())
     return Markup("").join(Markup("<p>{}</p>").format(_paragraph(text)) for text in paragraphs if text)
 
 
-def _paragraph(text: str) -> Markup:
-    pieces, done = [], 0
+def typeset_line(text: str) -> Markup:
+    return _paragraph(printable(text))
+
+
+def segments(text: str) -> Iterator[Segment]:
+    """A formula that cannot be typeset faithfully comes as code, with its delimiters."""
+    done = 0
     for token in _TOKEN.finditer(text):
-        pieces.append(_prose(text[done : token.start()]))
-        kind, done = token.lastgroup, token.end()
+        yield Segment("prose", text[done : token.start()])
+        kind, done = token.lastgroup or "", token.end()
+        display = kind in ("display", "bracketed")
         if kind == "dollar":
-            pieces.append(Markup("$"))
-        elif kind:
-            formula = _formula(token[kind], display=kind in ("display", "bracketed"))
-            pieces.append(formula or Markup('<code class="source">{}</code>').format(token[0]))
-    return Markup("").join([*pieces, _prose(text[done:])])
+            yield Segment("prose", "$")
+        elif kind == "code":
+            yield Segment("code", token[kind])
+        elif _formula(token[kind], display):
+            yield Segment("display" if display else "inline", token[kind])
+        else:
+            yield Segment("code", token[0])
+    yield Segment("prose", text[done:])
+
+
+def _paragraph(text: str) -> Markup:
+    return Markup("").join(map(_segment, segments(text)))
+
+
+def _segment(segment: Segment) -> Markup:
+    if segment.kind == "prose":
+        return _prose(segment.text)
+    if segment.kind == "code":
+        return Markup('<code class="source">{}</code>').format(segment.text)
+    return _formula(segment.text, segment.kind == "display") or Markup()
 
 
 def _prose(text: str) -> Markup:
@@ -83,6 +114,8 @@ def _formula(latex: str, display: bool) -> Markup | None:
     for piece in breakable_pieces(row):
         math = Element("math", {"displaystyle": "true"} if display else {})
         math.extend(piece)
+        if (width := width_of(math)) > PHONE:  # the page shrinks it to fit
+            math.set("data-wide", str(min(ceil(width / 2) * 2, WIDEST)))
         maths.append(tostring(math, encoding="unicode"))
     return Markup('<span class="{}">{}</span>').format(
         "formula display" if display else "formula", Markup("<wbr>".join(maths))
