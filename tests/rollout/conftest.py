@@ -15,7 +15,7 @@ def tiny():
         rounds=6,
         origins_per_round=128,
         examples_per_round=1024,
-        batch=32,
+        batch=128,
         learning_rate=0.02,
         validation_origins=64,
         measured_origins=256,

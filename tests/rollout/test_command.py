@@ -46,12 +46,32 @@ def test_the_page_is_made_from_the_stored_measurements_and_keeps_names_as_text(r
     for output in (printed, page):
         assert "-9999 taken as missing" in output
         assert f"{results.bins[2].over_tf['SSP'].high:.3f}]" in output
+        assert output.index(" of 4 predictions held") < output.index("A linear probe")
+        assert f"{results.control[2].true:.3f}" in output
+        assert "times that of the autoregression" in output
 
 
-def test_without_a_file_it_forecasts_mackey_glass_and_replaces_an_earlier_run(run):
-    for seed in "01":
-        assert run("--out", "out", "--seed", seed).exit_code == 0
-    assert "<h1>Mackey–Glass</h1>" in Path("out/index.html").read_text(encoding="utf-8")
+def test_a_file_of_schema_1_opens_whole_and_a_run_on_mackey_glass_replaces_it(run):
+    stored = (Path(__file__).parent / "data/schema-1.json").read_bytes()
+    results = msgspec.json.decode(stored, type=Results)
+    assert holds(json.loads(msgspec.json.encode(results)), json.loads(stored))
+    page = render_page(results)
+    assert "on one fixed test period" in page
+    assert f"{results.predictions[3].conditions[2].interval.high:.3f}]" in page
+
+    Path("rollout.json").write_bytes(stored)
+    Path("index.html").write_text(page, encoding="utf-8")
+    run("--out", ".")
+    results = msgspec.json.decode(Path("rollout.json").read_bytes(), type=Results)
+    assert (results.schema, results.series.name) == (2, "Mackey–Glass")
+
+
+def holds(whole, part):
+    if isinstance(part, dict):
+        return all(holds(whole[key], part[key]) for key in part)
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.rollout.states import roll
+from lemmaprobe.rollout.states import roll, rollout_errors
 
 TRUTH = np.array([[1.0, 2.0, 10.0, 20.0, 30.0, 40.0]])
 
@@ -15,8 +15,9 @@ def test_closed_loop_equals_a_hand_computation():
     states = roll(fibonacci, TRUTH, window=2)
     assert states.values[0].tolist() == [[1, 2], [2, 3], [3, 5], [5, 8]]
     assert states.generated[0].tolist() == [[0, 0], [0, 1], [1, 1], [1, 1]]
-    assert states.error_by_depth(fibonacci).tolist() == [7**2, 15**2, 22**2, 27**2]
-    assert states.induced().error_by_depth(fibonacci).tolist() == [15**2, 22**2, 27**2]
+    assert states.errors(fibonacci).tolist() == [[7**2, 15**2, 22**2, 27**2]]
+    assert rollout_errors(fibonacci, TRUTH, window=2).tolist() == states.errors(fibonacci).tolist()
+    assert states.induced().errors(fibonacci).tolist() == [[15**2, 22**2, 27**2]]
 
 
 def test_scheduled_sampling_feeds_back_only_the_chosen_steps():

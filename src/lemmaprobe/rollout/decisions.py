@@ -1,26 +1,13 @@
-"""Intervals over paired seeds, and the rule that turns them into held, did not hold or undecided."""
+"""The paper's predictions, and the rule that makes each held, did not hold or undecided."""
 
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from msgspec.structs import replace
 
-from lemmaprobe.rollout.results import Bin, Condition, Interval, Measurements, Outcome, Prediction
+from lemmaprobe.rollout.intervals import Evidence, cross, probe, refit, rollout
+from lemmaprobe.rollout.results import Bin, Condition, Interval, Outcome, Prediction
 from lemmaprobe.rollout.settings import Settings
-
-
-def mean_interval(by_seed: ArrayLike, confidence: float) -> Interval:
-    """Student's interval for the mean."""
-    values = np.asarray(by_seed, dtype=float)
-    half = stdtrit(len(values) - 1, (1 + confidence) / 2) * values.std(ddof=1) / math.sqrt(len(values))
-    return Interval(float(values.mean() - half), float(values.mean()), float(values.mean() + half))
-
-
-def ratio_interval(top: ArrayLike, bottom: ArrayLike, confidence: float) -> Interval:
-    """The geometric mean of each seed's ratio. Both sides are seeds × steps; steps are averaged first."""
-    log = mean_interval(np.log(np.asarray(top).mean(axis=1) / np.asarray(bottom).mean(axis=1)), confidence)
-    return Interval(math.exp(log.low), math.exp(log.estimate), math.exp(log.high))
 
 
 def decide(interval: Interval, low: float = -math.inf, high: float = math.inf) -> Outcome:
@@ -38,44 +25,53 @@ def all_of(outcomes: list[Outcome]) -> Outcome:
     return "undecided" if "undecided" in outcomes else "held"
 
 
-def horizon_bins(runs: list[Measurements], settings: Settings) -> list[Bin]:
-    error = {name: np.array([run.rollout[name] for run in runs]) for name in ("TF", "SS", "SSP")}
-    bins = []
-    thirds = np.array_split(np.arange(settings.horizon), 3)
-    for label, steps in zip(("early", "mid", "late"), thirds, strict=True):
-        over_tf = {
-            name: ratio_interval(error[name][:, steps], error["TF"][:, steps], settings.confidence)
-            for name in ("SS", "SSP")
-        }
-        bins.append(Bin(label, int(steps[0]) + 1, int(steps[-1]) + 1, over_tf))
-    return bins
+def horizon_bins(evidence: Evidence, horizon: int) -> list[Bin]:
+    return [
+        Bin(
+            label,
+            steps.start + 1,
+            steps.stop,
+            {name: evidence.ratio(rollout(name, steps), rollout("TF", steps)) for name in ("SS", "SSP")},
+        )
+        for label, steps in zip(("early", "mid", "late"), _thirds(horizon), strict=True)
+    ]
 
 
-def judge(runs: list[Measurements], settings: Settings) -> list[Prediction]:
-    """The paper's four predictions, each in the form that applies to a single series."""
-    confidence, close, chance = settings.confidence, 1 + settings.margin, 0.5 + settings.margin
+def judge(evidence: Evidence, doubts: dict[str, str], settings: Settings) -> list[Prediction]:
+    """The four predictions, each in the form that applies to a single series. `doubts` are by network."""
+    close, chance, ratio = 1 + settings.margin, 0.5 + settings.margin, evidence.ratio
+    early, _, late = map(probe, _thirds(settings.horizon - 1))
 
-    def cross(predictor: str, maker: str) -> list[list[float]]:
-        return [run.cross[predictor][maker] for run in runs]
+    def prediction(statement: str, rests_on: tuple[str, ...], *conditions: Condition) -> Prediction:
+        reasons = [doubts[name] for name in rests_on if name in doubts]
+        if reasons:
+            conditions = tuple(replace(part, outcome="undecided") for part in conditions)
+        return Prediction(statement, list(conditions), all_of([part.outcome for part in conditions]), reasons)
 
-    def ratio(top: ArrayLike, bottom: ArrayLike) -> Interval:
-        return ratio_interval(top, bottom, confidence)
-
-    accuracy = np.array([run.probe for run in runs])
-    early, _, late = (third.mean(axis=1) for third in np.array_split(accuracy, 3, axis=1))
-    on_z, on_zp = ([run.refit[name] for run in runs] for name in ("Z", "Z, P"))
-    conditions = {
-        "A linear probe tells observed from induced states, better with depth": [
-            _above("Accuracy at late depths", mean_interval(late, confidence), chance),
-            _above("Accuracy, late minus early", mean_interval(late - early, confidence), 0),
-        ],
-        "On frozen induced states, a refit on Z matches or beats TF": [
-            _below("Error of the refit on Z over TF's", ratio(on_z, cross("TF", "TF")), close),
-        ],
-        "A refit on (Z, P) is close to the refit on Z": [
-            _close("Error of the refit on (Z, P) over that on Z", ratio(on_zp, on_z), close),
-        ],
-        "Closed-loop gains differ from frozen-state gains, and SSP's states help TF and SS too": [
+    return [
+        prediction(
+            "A linear probe tells observed from induced states, better with depth",
+            ("TF",),
+            _above("Accuracy at late depths", evidence.mean(late), chance),
+            _above(
+                "Accuracy, late minus early",
+                evidence.mean(lambda run: np.mean(late(run)) - np.mean(early(run))),
+                0,
+            ),
+        ),
+        prediction(
+            "On frozen induced states, a refit on Z matches or beats TF",
+            ("TF", "Z"),
+            _below("Error of the refit on Z over TF's", ratio(refit("Z"), cross("TF", "TF")), close),
+        ),
+        prediction(
+            "A refit on (Z, P) is close to the refit on Z",
+            ("TF", "Z", "Z, P"),
+            _close("Error of the refit on (Z, P) over that on Z", ratio(refit("Z, P"), refit("Z")), close),
+        ),
+        prediction(
+            "Closed-loop gains differ from frozen-state gains, and SSP's states help TF and SS too",
+            ("TF", "SS", "SSP"),
             _apart(
                 "SSP's error on its own states over that on TF's",
                 ratio(cross("SSP", "SSP"), cross("SSP", "TF")),
@@ -89,12 +85,12 @@ def judge(runs: list[Measurements], settings: Settings) -> list[Prediction]:
                 )
                 for name in ("TF", "SS")
             ),
-        ],
-    }
-    return [
-        Prediction(statement, parts, all_of([part.outcome for part in parts]))
-        for statement, parts in conditions.items()
+        ),
     ]
+
+
+def _thirds(count: int) -> list[slice]:
+    return [slice(int(third[0]), int(third[-1]) + 1) for third in np.array_split(np.arange(count), 3)]
 
 
 def _above(quantity: str, interval: Interval, bound: float) -> Condition:

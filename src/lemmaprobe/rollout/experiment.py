@@ -1,87 +1,123 @@
-"""Train the networks for each seed and take the four measurements."""
+"""Train the networks for each seed, take the four measurements, and run the control beside them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from typing import Any
 
+import msgspec
 import numpy as np
-from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
+from lemmaprobe.rollout.competence import TITLES, find_doubts
+from lemmaprobe.rollout.control import control_terms, measure_risks
 from lemmaprobe.rollout.decisions import horizon_bins, judge
+from lemmaprobe.rollout.intervals import Evidence
+from lemmaprobe.rollout.linear import Start, autoregression, choose_start, last_value
+from lemmaprobe.rollout.network import Network
 from lemmaprobe.rollout.results import Measurements, Results, SeriesSummary
 from lemmaprobe.rollout.series import Series, Split, split_in_time
 from lemmaprobe.rollout.settings import Settings
-from lemmaprobe.rollout.states import Predictor, roll
-from lemmaprobe.rollout.training import train_forecasters, train_refits
+from lemmaprobe.rollout.states import Predictor, States, roll, rollout_errors
+from lemmaprobe.rollout.training import Trainer
 
-SCHEMA = 1
+SCHEMA = 2
 PROBE_C = 1e4  # almost no penalty: induced states may differ from observed ones by very little
 
 
+@threadpool_limits.wrap(1)
 def run_experiment(
     series: Series, settings: Settings, on_seed: Callable[[int], None] = lambda _: None
 ) -> Results:
     """`on_seed` is called with 1, 2, … as each seed starts."""
     split = split_in_time(series, settings)
-    runs = []
-    with threadpool_limits(1), config_context(assume_finite=True):
-        for number, seed in enumerate(
-            np.random.SeedSequence(settings.seed).generate_state(settings.seeds), 1
-        ):
-            on_seed(number)
-            runs.append(measure(split, settings, int(seed)))
+    start = choose_start(split, settings)
+    summary = _summarise(series, split, start, settings)
+    table, control, improved = [], [], dict.fromkeys(TITLES, 0)
+    for number, seed in enumerate(np.random.SeedSequence(settings.seed).generate_state(settings.seeds), 1):
+        on_seed(number)
+        trainer = Trainer(split, start, settings, int(seed))
+        forecasters = trainer.forecasters()
+        refits = trainer.refits(forecasters["TF"])
+        for name, network in (forecasters | refits).items():
+            improved[name] += network.trained_as == name
+        table.append(measure(forecasters, refits, split, settings))
+        control.append(measure_risks(settings, int(seed)))
+
+    runs = [_average(row) for row in table]
+    stretches = [_average(column) for column in zip(*table, strict=True)]
+    evidence = Evidence(runs, stretches, settings.confidence)
     return Results(
         schema=SCHEMA,
-        versions={name: version(name) for name in ("lemmaprobe", "numpy", "scikit-learn")},
+        versions={name: version(name) for name in ("lemmaprobe", "numpy", "scikit-learn", "statsmodels")},
         settings=settings,
-        series=_summarise(series, split, settings),
-        predictions=judge(runs, settings),
-        bins=horizon_bins(runs, settings),
+        series=summary,
+        predictions=judge(evidence, find_doubts(runs, summary, improved, settings), settings),
+        bins=horizon_bins(evidence, settings.horizon),
         measurements=runs,
+        stretches=stretches,
+        improved=improved,
+        control=control_terms(control, settings.confidence),
     )
 
 
-def measure(split: Split, settings: Settings, seed: int) -> Measurements:
-    forecasters = train_forecasters(split, settings, seed)
-    refits = train_refits(forecasters["TF"], split, settings, seed)
+def measure(
+    forecasters: dict[str, Network], refits: dict[str, Network], split: Split, settings: Settings
+) -> list[Measurements]:
+    """One seed's figures, on each stretch of the test part."""
     truth = split.test.spread(settings.measured_origins)
     states = {name: roll(network, truth, settings.window) for name, network in forecasters.items()}
-    induced = {name: made.induced() for name, made in states.items()}
-    return Measurements(
-        probe=probe_accuracy(forecasters["TF"], split, settings),
-        rollout={
-            name: states[name].error_by_depth(network).tolist() for name, network in forecasters.items()
-        },
-        refit={name: induced["TF"].error_by_depth(network).tolist() for name, network in refits.items()},
-        cross={
-            name: {maker: made.error_by_depth(network).tolist() for maker, made in induced.items()}
-            for name, network in forecasters.items()
-        },
-    )
 
+    def errors(network: Network, made: States) -> list[list[float]]:
+        return split.test.by_stretch(made.errors(network)).tolist()
 
-def probe_accuracy(forecaster: Predictor, split: Split, settings: Settings) -> list[float]:
-    """By depth, how often a logistic regression tells induced states from those observed at that time."""
-
-    def both_kinds(truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        kinds = [roll(forecaster, truth, settings.window, feed_back).values for feed_back in (False, True)]
-        return np.concatenate(kinds, dtype=float), np.repeat([False, True], len(truth))
-
-    train, train_labels = both_kinds(split.train.spread(settings.measured_origins))
-    test, test_labels = both_kinds(split.test.spread(settings.measured_origins))
-    probe = LogisticRegression(C=PROBE_C, solver="newton-cholesky")
+    cross = {
+        name: {maker: errors(network, made) for maker, made in states.items()}
+        for name, network in forecasters.items()
+    }
+    refit = {name: errors(network, states["TF"].induced()) for name, network in refits.items()}
     return [
-        float(probe.fit(train[:, depth], train_labels).score(test[:, depth], test_labels))
-        for depth in range(1, settings.horizon)
+        Measurements(
+            probe=accuracy,
+            rollout={name: row[name][at] for name, row in cross.items()},
+            refit={name: each[at] for name, each in refit.items()},
+            cross={name: {maker: each[at][1:] for maker, each in row.items()} for name, row in cross.items()},
+        )
+        for at, accuracy in enumerate(probe_accuracy(forecasters["TF"], split, settings).tolist())
     ]
 
 
-def _summarise(series: Series, split: Split, settings: Settings) -> SeriesSummary:
-    def last_value(values: np.ndarray, _: np.ndarray) -> np.ndarray:
-        return values[:, -1]
+def probe_accuracy(forecaster: Predictor, split: Split, settings: Settings) -> np.ndarray:
+    """By stretch and depth, how often a logistic regression tells induced from observed states."""
 
-    repeated = roll(last_value, split.test.spread(settings.measured_origins), settings.window)
+    def both_kinds(truth: np.ndarray) -> list[np.ndarray]:
+        return [roll(forecaster, truth, settings.window, feed_back).values for feed_back in (False, True)]
+
+    train = both_kinds(split.train.spread(settings.measured_origins))
+    observed, induced = both_kinds(split.test.spread(settings.measured_origins))
+    labels = np.repeat([0, 1], len(train[0]))
+    probe = LogisticRegression(C=PROBE_C, solver="newton-cholesky")
+    right = []
+    for depth in range(1, settings.horizon):
+        probe.fit(np.concatenate([kind[:, depth] for kind in train], dtype=float), labels)
+        right.append((1 - probe.predict(observed[:, depth]) + probe.predict(induced[:, depth])) / 2)
+    return split.test.by_stretch(np.transpose(right))
+
+
+def _average(runs: Sequence[Measurements]) -> Measurements:
+    def mean(figures: list[Any]) -> Any:
+        if isinstance(figures[0], dict):
+            return {key: mean([each[key] for each in figures]) for key in figures[0]}
+        return np.mean(figures, axis=0).tolist()
+
+    return Measurements(**mean([msgspec.structs.asdict(run) for run in runs]))
+
+
+def _summarise(series: Series, split: Split, start: Start, settings: Settings) -> SeriesSummary:
+    def error(predict: Predictor) -> list[float]:
+        errors = rollout_errors(predict, split.test.spread(settings.measured_origins), settings.window)
+        return split.test.by_stretch(errors).mean(axis=0).tolist()
+
     parts = {"training": split.train, "validation": split.validation, "test": split.test}
     return SeriesSummary(
         name=series.name,
@@ -90,5 +126,7 @@ def _summarise(series: Series, split: Split, settings: Settings) -> SeriesSummar
         windows={name: len(part.starts) for name, part in parts.items()},
         mean=split.mean,
         scale=split.scale,
-        last_value_error=repeated.error_by_depth(last_value).tolist(),
+        last_value_error=error(last_value(settings.window)),
+        autoregression_error=error(autoregression(split.train, settings.window)),
+        start=start.description,
     )

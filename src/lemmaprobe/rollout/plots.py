@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -10,14 +9,16 @@ from matplotlib.ticker import LogFormatter, MaxNLocator
 
 from lemmaprobe.report.figures import figure_style, inline_svg
 from lemmaprobe.report.palette import MUTED, SERIES
-from lemmaprobe.rollout.decisions import mean_interval, ratio_interval
+from lemmaprobe.rollout.findings import errors_by_step
+from lemmaprobe.rollout.intervals import Evidence, cross, probe, refit, rollout
 from lemmaprobe.rollout.results import Interval, Results
 
 COLOURS = dict(zip(("TF", "SS", "SSP", "Z", "Z, P"), SERIES, strict=False))
+DASHES = {"last value": ":", "autoregression": "--"}
 DEPTH = "depth: forecasts fed back"
 
 
-def draw_plots(results: Results) -> dict[str, Markup]:
+def draw_plots(results: Results, evidence: Evidence) -> dict[str, Markup]:
     plots = {}
     with figure_style():
         for name, draw, description in (
@@ -28,60 +29,58 @@ def draw_plots(results: Results) -> dict[str, Markup]:
         ):
             figure = Figure(figsize=(4.6, 3))
             axes = figure.subplots()
-            draw(axes, results)
+            draw(axes, results, evidence)
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-            figure.legend(loc="outside upper left", ncols=4, columnspacing=1.2)
+            figure.legend(loc="outside upper left", ncols=5, columnspacing=0.9, handlelength=1.4)
             plots[name] = inline_svg(figure, description)
     return plots
 
 
-def _error(axes: Axes, results: Results) -> None:
-    steps = range(1, results.settings.horizon + 1)
-    for name in ("TF", "SS", "SSP"):
-        error = np.mean([run.rollout[name] for run in results.measurements], axis=0)
-        axes.plot(steps, error, color=COLOURS[name], label=name)
-    axes.plot(steps, results.series.last_value_error, ":", color=MUTED, label="last value")
+def _error(axes: Axes, results: Results, _: Evidence) -> None:
+    for name, error in errors_by_step(results).items():
+        colour, dashes = COLOURS.get(name, MUTED), DASHES.get(name, "-")
+        axes.plot(range(1, len(error) + 1), error, dashes, color=colour, label=name)
     axes.set(xlabel="step", ylabel="mean squared error")
     _log_scale(axes)
 
 
-def _rollout(axes: Axes, results: Results) -> None:
-    runs = results.measurements
-    curves = {name: [run.rollout[name] for run in runs] for name in ("SS", "SSP")}
-    _over_tf(axes, curves, [run.rollout["TF"] for run in runs], results.settings.confidence)
-    axes.set(xlabel="step")
+def _rollout(axes: Axes, results: Results, evidence: Evidence) -> None:
+    for name in ("SS", "SSP"):
+        steps = _each(results.settings.horizon)
+        _band(
+            axes, [evidence.ratio(rollout(name, at), rollout("TF", at)) for at in steps], name, COLOURS[name]
+        )
+    _over_tf(axes, "step")
 
 
-def _refit(axes: Axes, results: Results) -> None:
-    runs = results.measurements
-    curves = {name: [run.refit[name] for run in runs] for name in ("Z", "Z, P")}
-    _over_tf(axes, curves, [run.cross["TF"]["TF"] for run in runs], results.settings.confidence)
-    axes.set(xlabel=DEPTH)
+def _refit(axes: Axes, results: Results, evidence: Evidence) -> None:
+    for name in ("Z", "Z, P"):
+        depths = _each(results.settings.horizon - 1)
+        _band(
+            axes,
+            [evidence.ratio(refit(name, at), cross("TF", "TF", at)) for at in depths],
+            name,
+            COLOURS[name],
+        )
+    _over_tf(axes, DEPTH)
 
 
-def _probe(axes: Axes, results: Results) -> None:
-    by_depth = np.transpose([run.probe for run in results.measurements])
+def _probe(axes: Axes, results: Results, evidence: Evidence) -> None:
     _band(
-        axes,
-        [mean_interval(depth, results.settings.confidence) for depth in by_depth],
-        "probe",
-        COLOURS["TF"],
+        axes, [evidence.mean(probe(at)) for at in _each(results.settings.horizon - 1)], "probe", COLOURS["TF"]
     )
     axes.axhline(0.5, color=MUTED, linestyle=":", label="chance")
     axes.axhline(0.5 + results.settings.margin, color=MUTED, linestyle="--", linewidth=0.8, label="required")
     axes.set(xlabel=DEPTH, ylabel="accuracy")
 
 
-def _over_tf(
-    axes: Axes, curves: dict[str, list[list[float]]], tf: list[list[float]], confidence: float
-) -> None:
-    bottom = np.array(tf)
-    for name, curve in curves.items():
-        top = np.array(curve)
-        ratios = [ratio_interval(top[:, [at]], bottom[:, [at]], confidence) for at in range(top.shape[1])]
-        _band(axes, ratios, name, COLOURS[name])
+def _each(count: int) -> list[slice]:
+    return [slice(at, at + 1) for at in range(count)]
+
+
+def _over_tf(axes: Axes, xlabel: str) -> None:
     axes.axhline(1, color=COLOURS["TF"], linestyle="--", linewidth=0.8, label="TF")
-    axes.set(ylabel="error over TF's")
+    axes.set(xlabel=xlabel, ylabel="error over TF's")
     _log_scale(axes)
 
 

@@ -1,6 +1,5 @@
 """The stored form of one experiment. The page is built from this alone."""
 
-from statistics import fmean
 from typing import Literal
 
 import msgspec
@@ -20,7 +19,7 @@ class Interval(msgspec.Struct, frozen=True):
 
 
 class Measurements(msgspec.Struct):
-    """One seed on the test part. Errors are mean squares, in units of the training part's variance.
+    """Figures on the test part. Errors are mean squares, in units of the training part's variance.
 
     `rollout` runs over steps 1 … horizon. The other lists run over depths 1 … horizon − 1.
     """
@@ -42,6 +41,19 @@ class Prediction(msgspec.Struct):
     statement: str
     conditions: list[Condition]
     outcome: Outcome
+    doubts: list[str] = []  # about the networks that it rests on; any makes it undecided
+
+
+class Term(msgspec.Struct):
+    """A quantity of the control series."""
+
+    quantity: str
+    true: float
+    interval: Interval
+
+    @property
+    def recovered(self) -> bool:
+        return self.interval.low <= self.true <= self.interval.high
 
 
 class Bin(msgspec.Struct):
@@ -59,20 +71,20 @@ class SeriesSummary(msgspec.Struct):
     mean: float
     scale: float
     last_value_error: list[float]  # by step, of repeating the last observed value
+    autoregression_error: list[float] = []  # by step
+    start: str = ""  # the linear fit that the networks correct
 
 
 class Results(msgspec.Struct):
+    """Schema 1 lacks the fields that have defaults, here and above."""
+
     schema: int
     versions: dict[str, str]
     settings: Settings
     series: SeriesSummary
     predictions: list[Prediction]
     bins: list[Bin]
-    measurements: list[Measurements]
-
-    def baseline(self) -> str:
-        """How TF compares with not forecasting at all, which says how much the other figures mean."""
-        error = fmean(fmean(run.rollout["TF"]) for run in self.measurements)
-        naive = fmean(self.series.last_value_error)
-        warning = " TF does no better than that, so the ratios compare weak forecasters." * (error >= naive)
-        return f"TF's rollout error is {error:.3g}; repeating the last value gives {naive:.3g}.{warning}"
+    measurements: list[Measurements]  # by seed
+    stretches: list[Measurements] = []  # by stretch of the test part, averaged over the seeds
+    improved: dict[str, int] = {}  # by network, the seeds in which its own training bettered its start
+    control: list[Term] = []

@@ -8,6 +8,7 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.rollout.settings import Settings
 
 FEWEST_WINDOWS = 50  # in each part
+MOST_STRETCHES = 8
 LARGEST_SCALED = 1e6  # beyond this, float32 no longer resolves the training part's variation
 
 
@@ -22,7 +23,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Part:
-    """A stretch of the scaled series, and where its unbroken windows of `span` values start."""
+    """A part of the scaled series, and where its unbroken windows of `span` values start."""
 
     values: np.ndarray
     starts: np.ndarray
@@ -35,6 +36,17 @@ class Part:
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return self._windows(rng.choice(self.starts, count))
+
+    def by_stretch(self, rows: np.ndarray) -> np.ndarray:
+        """The means of a figure of `spread` windows over consecutive stretches of time.
+
+        Neighbouring windows overlap. Stretches a span or more long are nearly independent.
+        """
+        count = np.clip(len(self.starts) // self.span, 2, MOST_STRETCHES)
+        return np.array([stretch.mean(axis=0) for stretch in np.array_split(rows, count)])
+
+    def with_span(self, span: int) -> "Part":
+        return Part(self.values, _unbroken_starts(self.values, span), span)
 
     def _windows(self, starts: np.ndarray) -> np.ndarray:
         return self.values[starts[:, None] + np.arange(self.span)]
@@ -54,26 +66,26 @@ def split_in_time(series: Series, settings: Settings) -> Split:
     present = np.isfinite(series.values)
     shares = np.cumsum([settings.train_share, settings.validation_share])
     cuts = np.searchsorted(np.cumsum(present), np.round(shares * present.sum()), side="right")
-    stretches = np.split(series.values, cuts)
-    starts = [_unbroken_starts(stretch, settings.span) for stretch in stretches]
-    for label, stretch, usable in zip(("training", "validation", "test"), stretches, starts, strict=True):
+    parts = np.split(series.values, cuts)
+    starts = [_unbroken_starts(part, settings.span) for part in parts]
+    for label, part, usable in zip(("training", "validation", "test"), parts, starts, strict=True):
         if len(usable) < FEWEST_WINDOWS:
             raise UsageError(_too_short(series, settings, label, len(usable)))
-        changes = np.concatenate([[0], np.cumsum(stretch[1:] != stretch[:-1])])
+        changes = np.concatenate([[0], np.cumsum(part[1:] != part[:-1])])
         if np.array_equal(changes[usable], changes[usable + settings.span - 1]):
             raise UsageError(f"{series.name} is constant in its {label} part: there is nothing to forecast")
 
     with np.errstate(all="ignore"):
-        mean, scale = float(np.nanmean(stretches[0])), float(np.nanstd(stretches[0]))
-        scaled = [(stretch - mean) / scale for stretch in stretches]
-    if not 0 < scale < np.inf or max(np.nanmax(np.abs(stretch)) for stretch in scaled) > LARGEST_SCALED:
+        mean, scale = float(np.nanmean(parts[0])), float(np.nanstd(parts[0]))
+        scaled = [(part - mean) / scale for part in parts]
+    if not 0 < scale < np.inf or max(np.nanmax(np.abs(part)) for part in scaled) > LARGEST_SCALED:
         raise UsageError(
             f"{series.name} cannot be scaled by its training part (standard deviation {scale:.3g}, largest "
             f"size in the series {np.nanmax(np.abs(series.values)):.3g}): rescale it, or take logarithms"
         )
     train, validation, test = (
-        Part(stretch.astype(np.float32), usable, settings.span)
-        for stretch, usable in zip(scaled, starts, strict=True)
+        Part(part.astype(np.float32), usable, settings.span)
+        for part, usable in zip(scaled, starts, strict=True)
     )
     return Split(train, validation, test, mean, scale)
 

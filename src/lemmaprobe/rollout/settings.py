@@ -1,4 +1,4 @@
-"""The protocol. The paper's summary gives none, so these values were chosen before any result was seen."""
+"""The protocol. The paper's summary gives none, so it was chosen by forecasting error on validation parts."""
 
 import msgspec
 
@@ -11,12 +11,12 @@ class Settings(msgspec.Struct, frozen=True):
     train_share: float = 0.6
     validation_share: float = 0.2  # the test part is the rest
     hidden: tuple[int, ...] = (64, 64)
-    rounds: int = 40
-    origins_per_round: int = 1024
+    rounds: int = 40  # of the first phase of training; the second has half as many
+    origins_per_round: int = 512
     examples_per_round: int = 8192
-    batch: int = 128
-    learning_rate: float = 2e-3  # of the first round; it falls along half a cosine
-    ramp: float = 0.75  # share of the rounds over which scheduled sampling rises from 0 to 1
+    batch: int = 256
+    learning_rate: float = 3e-3  # of the first round; the second phase starts at a tenth of it
+    ramp: float = 0.75  # share of the second phase over which scheduled sampling rises to its full rate
     validation_origins: int = 512
     measured_origins: int = 2048  # for the test, and for fitting the probes
     confidence: float = 0.95

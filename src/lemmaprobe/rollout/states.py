@@ -8,6 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from lemmaprobe.errors import UsageError
 
+ROUNDING = 1e-10  # smaller squared errors count as this: their ratios would only compare rounding
+
 # Maps states Z and provenances P, both n × window and oldest value first, to the n next values.
 Predictor = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -24,11 +26,11 @@ class States:
         """Without depth 0, where nothing has been generated yet."""
         return States(self.values[:, 1:], self.generated[:, 1:], self.targets[:, 1:])
 
-    def error_by_depth(self, predict: Predictor) -> np.ndarray:
-        """The mean squared error of the next value."""
+    def errors(self, predict: Predictor) -> np.ndarray:
+        """The squared error of the next value."""
         depths = range(self.targets.shape[1])
         forecasts = np.column_stack([predict(self.values[:, h], self.generated[:, h]) for h in depths])
-        return np.mean((forecasts.astype(float) - self.targets) ** 2, axis=0)
+        return _squared(forecasts, self.targets)
 
 
 def roll(predict: Predictor, truth: np.ndarray, window: int, feed_back: np.ndarray | bool = True) -> States:
@@ -50,3 +52,14 @@ def roll(predict: Predictor, truth: np.ndarray, window: int, feed_back: np.ndarr
         sliding_window_view(generated, window, axis=1),
         truth[:, window:],
     )
+
+
+def rollout_errors(predict: Predictor, truth: np.ndarray, window: int) -> np.ndarray:
+    """The squared error at each origin and step, when every forecast is fed back."""
+    states = roll(predict, truth, window)
+    last = predict(states.values[:, -1], states.generated[:, -1])
+    return _squared(np.column_stack([states.values[:, 1:, -1], last]), states.targets)
+
+
+def _squared(forecasts: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    return np.maximum((forecasts.astype(float) - targets) ** 2, ROUNDING)

@@ -2,101 +2,109 @@
 
 import copy
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPRegressor
 
+from lemmaprobe.rollout.intervals import mean_interval
+from lemmaprobe.rollout.linear import Start
+from lemmaprobe.rollout.network import Network
 from lemmaprobe.rollout.series import Split
 from lemmaprobe.rollout.settings import Settings
-from lemmaprobe.rollout.states import Predictor, States, roll
+from lemmaprobe.rollout.states import Predictor, States, roll, rollout_errors
 
-# Makes states from the network so far, windows of the series, and the schedule's choice of what to feed back.
-StateMaker = Callable[[Predictor, np.ndarray, np.ndarray | bool], States]
-
-
-@dataclass
-class Network:
-    """A perceptron on (Z, P). Where P is withheld it gets zeros, so that all can start from equal weights."""
-
-    model: MLPRegressor
-    sees_provenance: bool
-
-    def __call__(self, values: np.ndarray, generated: np.ndarray) -> np.ndarray:
-        return self.model.predict(self._inputs(values, generated))
-
-    def learn(self, values: np.ndarray, generated: np.ndarray, targets: np.ndarray, rate: float) -> None:
-        """One pass over the examples."""
-        self.model.set_params(learning_rate_init=rate)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            # scikit-learn turns Ctrl-C into a warning, and would carry on with a half-trained network.
-            warnings.filterwarnings("error", "Training interrupted")
-            try:
-                self.model.fit(self._inputs(values, generated), targets)
-            except UserWarning as warning:
-                raise warning.__context__ or warning from None
-
-    def _inputs(self, values: np.ndarray, generated: np.ndarray) -> np.ndarray:
-        return np.hstack([values, generated & self.sees_provenance], dtype=np.float32)
+SEE_PROVENANCE = ("SSP", "Z, P")
+SECOND_RATE = 0.1  # of the first phase's
+CLEAR_GAIN = 0.9  # the two-sided confidence at which a network must beat its linear fit to replace it
 
 
-def train_forecasters(split: Split, settings: Settings, seed: int) -> dict[str, Network]:
-    def observed(network: Predictor, truth: np.ndarray, _: np.ndarray | bool) -> States:
-        return roll(network, truth, settings.window, feed_back=False)
-
-    def sampled(network: Predictor, truth: np.ndarray, feed_back: np.ndarray | bool) -> States:
-        return roll(network, truth, settings.window, feed_back)
-
-    return {
-        "TF": _train(observed, split, settings, seed, sees_provenance=False),
-        "SS": _train(sampled, split, settings, seed, sees_provenance=False),
-        "SSP": _train(sampled, split, settings, seed, sees_provenance=True),
-    }
+@dataclass(frozen=True)
+class Lesson:
+    # A round's states, from the network so far, the share of the phase done with that round, and a generator.
+    states: Callable[[Predictor, float, np.random.Generator], States]
+    # Each gives squared errors on the validation part, by origin and depth. The first is the objective.
+    exams: tuple[Callable[[Predictor], np.ndarray], ...]
 
 
-def train_refits(teacher: Predictor, split: Split, settings: Settings, seed: int) -> dict[str, Network]:
-    """Fresh networks on the states that `teacher` induces. Their own output is never fed back."""
+@dataclass(frozen=True)
+class Trainer:
+    """Trains one seed's networks. They share their first weights, and their training windows."""
 
-    def frozen(_network: Predictor, truth: np.ndarray, _: np.ndarray | bool) -> States:
-        return roll(teacher, truth, settings.window).induced()
+    split: Split
+    start: Start
+    settings: Settings
+    seed: int
 
-    return {
-        "Z": _train(frozen, split, settings, seed, sees_provenance=False),
-        "Z, P": _train(frozen, split, settings, seed, sees_provenance=True),
-    }
+    def forecasters(self, names: tuple[str, ...] = ("TF", "SS", "SSP")) -> dict[str, Network]:
+        """All share a first phase of teacher forcing."""
+        settings, window = self.settings, self.settings.window
+        held_out = self.split.validation.spread(settings.validation_origins)
 
+        def observed(network: Predictor, _: float, rng: np.random.Generator) -> States:
+            return roll(network, self.split.train.draw(settings.origins_per_round, rng), window, False)
 
-def _train(
-    make_states: StateMaker, split: Split, settings: Settings, seed: int, sees_provenance: bool
-) -> Network:
-    """Keep the round that did best on the validation part, on the states that the schedule ends with."""
-    rng = np.random.default_rng(seed)
-    model = MLPRegressor(
-        hidden_layer_sizes=settings.hidden,
-        batch_size=settings.batch,
-        max_iter=1,
-        warm_start=True,
-        shuffle=False,  # the examples are drawn in random order
-        random_state=seed,
-    )
-    network = best = Network(model, sees_provenance)
-    least_error = math.inf
-    held_out = split.validation.spread(settings.validation_origins)
-    for done in range(settings.rounds):
-        progress = done / settings.rounds
-        truth = split.train.draw(settings.origins_per_round, rng)
-        feed_back = rng.random((len(truth), settings.horizon - 1)) < progress / settings.ramp
-        states = make_states(network, truth, feed_back)
-        chosen = np.unravel_index(
-            (rng.random(settings.examples_per_round) * states.targets.size).astype(int), states.targets.shape
-        )
-        rate = settings.learning_rate * (1 + math.cos(math.pi * progress)) / 2
-        network.learn(states.values[chosen], states.generated[chosen], states.targets[chosen], rate)
-        error = make_states(network, held_out, True).error_by_depth(network).mean()
-        if error < least_error:
-            best, least_error = copy.deepcopy(network), error
-    return best
+        def sampled(network: Predictor, progress: float, rng: np.random.Generator) -> States:
+            truth = self.split.train.draw(settings.origins_per_round, rng)
+            chance = min(1, progress / settings.ramp) * rng.random((len(truth), 1))
+            return roll(network, truth, window, rng.random((len(truth), settings.horizon - 1)) < chance)
+
+        def closed_loop(predict: Predictor) -> np.ndarray:
+            return rollout_errors(predict, held_out, window)
+
+        # Chosen by its rollout error alone, TF would learn from its own states through that choice.
+        forced = Lesson(observed, (roll(self.start.fit, held_out, window, False).errors, closed_loop))
+        shared = self._phase(1, "TF", self._untrained(), forced)
+        lessons = {"TF": forced} | dict.fromkeys(("SS", "SSP"), Lesson(sampled, (closed_loop,)))
+        return {name: self._phase(2, name, shared, lessons[name]) for name in names}
+
+    def refits(self, teacher: Predictor) -> dict[str, Network]:
+        """Fresh networks on the states that `teacher` induces. Their own output is never fed back."""
+        pool = self.frozen_training_states(teacher)
+        held_out = self.split.validation.spread(self.settings.validation_origins)
+        frozen = Lesson(lambda *_: pool, (roll(teacher, held_out, self.settings.window).induced().errors,))
+        networks = dict.fromkeys(("Z", "Z, P"), self._untrained())
+        for phase in (1, 2):
+            networks = {name: self._phase(phase, name, network, frozen) for name, network in networks.items()}
+        return networks
+
+    def frozen_training_states(self, teacher: Predictor) -> States:
+        truth = self.split.train.spread(self.settings.origins_per_round * self.settings.rounds)
+        return roll(teacher, truth, self.settings.window).induced()
+
+    def _untrained(self) -> Network:
+        return Network(self.start, self.split.train, self.settings, np.random.default_rng([self.seed, 0]))
+
+    def _phase(self, phase: int, name: str, best: Network, lesson: Lesson) -> Network:
+        """Train on from `best`.
+
+        A round replaces it if it has a lower objective, and clearly beats the linear fit in every exam.
+        """
+        settings = self.settings
+        rounds = settings.rounds if phase == 1 else settings.rounds // 2
+        first_rate = settings.learning_rate * (1 if phase == 1 else SECOND_RATE)
+        network = copy.deepcopy(best)
+        network.trained_as, network.sees_provenance = name, name in SEE_PROVENANCE
+        objective, linear_errors = lesson.exams[0], [exam(self.start.fit) for exam in lesson.exams]
+        least = objective(best).mean()
+        for done in range(rounds):
+            rng = np.random.default_rng([self.seed, phase, done])
+            states = lesson.states(network, (done + 1) / rounds, rng)
+            rate = first_rate * (1 + math.cos(math.pi * done / rounds)) / 2
+            chosen = np.unravel_index(
+                rng.integers(states.targets.size, size=settings.examples_per_round), states.targets.shape
+            )
+            drawn = states.values[chosen], states.generated[chosen], states.targets[chosen]
+            for at in range(0, settings.examples_per_round, settings.batch):
+                values, generated, targets = (each[at : at + settings.batch] for each in drawn)
+                network.learn(values, generated, targets, rate)
+            errors = objective(network)
+            if errors.mean() < least:
+                results = [errors, *(exam(network) for exam in lesson.exams[1:])]
+                if all(map(self._clearly_below, results, linear_errors)):
+                    best, least = copy.deepcopy(network), errors.mean()
+        return best
+
+    def _clearly_below(self, errors: np.ndarray, others: np.ndarray) -> bool:
+        gains = self.split.validation.by_stretch((others - errors).mean(axis=1))
+        return mean_interval(gains, CLEAR_GAIN).low > 0
