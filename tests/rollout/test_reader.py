@@ -45,6 +45,7 @@ def timed(times, values=None):
         CLEAN.replace("load", "load,"),
         CLEAN.replace("1300", '"1,300"'),
         CLEAN.replace("-2.25", "−2.25"),
+        CLEAN.replace("date", "site,date").replace("2021", "Marker 3,2021"),
         'Load\n"Exported\nby us, today"\n\n' + CLEAN,
         CLEAN.replace("date", "µm²").encode("latin-1"),
         "date;load\n11.03.2021;1,5\n12.03.2021;-2,25\n13.03.2021;1.300\n",
@@ -144,6 +145,8 @@ def test_calendars_and_summer_time_make_no_gaps(read, times):
         ("date", "{:%Y-%b}", "MS"),
         ("date", "{:%m/%Y}", "MS"),
         ("date", "{:%Y/%m}", "MS"),
+        ("period", "{:%m-%Y}", "MS"),
+        ("period", "{:%Y%m%d %H:%M}", "h"),
     ],
 )
 def test_dates_in_words_or_in_several_columns(read, header, form, step):
@@ -188,6 +191,7 @@ def test_options_settle_what_is_ambiguous(read):
         (timed(["01 May 1960", "01 Jun 1960", "01/07/1960"]), "line 4: '01/07/1960'"),
         (timed(["Jan-21", "Feb-21"]), "line 2: 'Jan-21' .* --time-format"),
         ("year,month,day,load\n2021,2,28,1\n2021,2,29,2", "line 3: '2021 2 29' in column 'year month day'"),
+        (timed(["janvier 2021", "février 2021"]), "line 2: 'janvier 2021' .* --no-time"),
         (column([1, "broken"]), "line 3: 'broken'"),
         (column([1.5, "2,5"]), "line 3: '2,5'"),
         (column(["1,234", 5]), "--decimal"),

@@ -3,7 +3,6 @@
 Columns are indexed by line number. What is left out is appended to `notes`; what is ambiguous is an error.
 """
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,9 +10,7 @@ import pandas as pd
 
 from lemmaprobe.errors import UsageError
 
-MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "+inf")
-MISSING_SIGNS = ("", "-", "--", "–", "—", "?", ".")
-NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "--", *"-–—?.")
 
 # Codes that loggers write for "missing". A likely one counts only well outside the range of the series.
 CERTAIN_CODES = [-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -99999.0, -999999.0]
@@ -22,68 +19,57 @@ LIKELY_CODES = [-99.0, -99.9, -99.99, 99.0, 99.9, 99.99, *(-code for code in CER
 WELL_OUTSIDE = 0.1  # in widths of the range
 
 
-def first_of(cells: pd.Series) -> str:
-    return f"line {cells.index[0]}: {cells.iloc[0][:40]!r} in column {cells.name!r}"
-
-
 def note_lines(notes: list[str], what: str, rows: pd.Series) -> None:
     """Record how many of `rows` are true, and where the first is."""
     if rows.any():
         notes.append(f"{what}: {rows.sum():,}, first on line {rows.idxmax()}.")
 
 
+def only_reading(cells: pd.Series, readings: list[pd.Series], unreadable: str, ambiguous: str) -> pd.Series:
+    """Of the ways to read a column, those that read every cell must agree. The texts end the two errors."""
+    complete = [reading for reading in readings if reading.notna().all()]
+    if not complete:
+        raise UsageError(f"{_first_of(min((cells[each.isna()] for each in readings), key=len))} {unreadable}")
+    if not complete[0].equals(complete[-1]):
+        raise UsageError(f"{_first_of(cells[complete[0] != complete[-1]])} {ambiguous}")
+    return complete[0]
+
+
+def _first_of(cells: pd.Series) -> str:
+    return f"line {cells.index[0]}: {cells.iloc[0][:40]!r} in column {cells.name!r}"
+
+
+def as_numbers(cells: pd.Series, decimal: str = ".,") -> pd.Series:
+    """NaN where a cell is no number. Any of the marks in `decimal` is taken as the decimal mark."""
+    plain = cells.str.translate(str.maketrans(".,−" + decimal, "??-" + "." * len(decimal)))
+    return plain.where(pd.to_numeric(plain, errors="coerce").notna()).astype(float)  # to_numeric rounds worse
+
+
+def _read_with(decimal: str, cells: pd.Series) -> pd.Series:
+    """Thousands separators count where they stand in threes; elsewhere they leave the cell unreadable."""
+    separator = "[.,'’ \u00a0\u202f]".replace(decimal, "")
+    grouped = cells.str.fullmatch(rf"[-+−]?[1-9]\d{{0,2}}({separator}\d{{3}})+([{decimal}]\d*)?")
+    return as_numbers(cells.mask(grouped, cells[grouped].str.replace(separator, "", regex=True)), decimal)
+
+
 def parse_numbers(
     cells: pd.Series, decimal: str | None, missing: Sequence[str], notes: list[str]
 ) -> pd.Series:
-    markers = [marker.strip().lower() for marker in missing]
-    written = cells[~cells.str.lower().isin([*MISSING_WORDS, *MISSING_SIGNS, *markers])]
-    decimal = decimal or _decimal_mark(written)
-    plain = _with_decimal_point(written, decimal)
-    wrong = written[~plain.str.fullmatch(NUMBER)]
-    if not wrong.empty:
-        raise UsageError(
-            f"{first_of(wrong)} is not a plain number with {decimal!r} as its decimal mark; "
-            "rewrite it, or pass it to --missing if it stands for a missing value"
-        )
-    values = plain.astype(float).reindex(cells.index)
-    codes = [float(code) for marker in markers if re.fullmatch(NUMBER, code := marker.replace(",", "."))]
-    values = values.where(np.isfinite(values) & ~values.isin(codes))
+    markers = pd.Series(missing, dtype=str).str.strip().str.lower()
+    written = cells[~cells.str.lower().isin([*MISSING, *markers])]
+    # Points in every cell are taken as decimal: the other reading only changes the unit.
+    marks = decimal or ("." if written.str.fullmatch(r"[^.,]*\.[^.,]*").all() else ".,")
+    possible = [mark for mark in marks if _read_with(mark, written.head(1000)).notna().all()]  # saves time
+    values = only_reading(
+        written,
+        [_read_with(mark, written) for mark in possible or marks],
+        "is not a plain number with the column's decimal mark; "
+        "rewrite it, or pass it to --missing if it stands for a missing value",
+        "may hold a decimal mark or a thousands separator: pass --decimal . or --decimal ,",
+    ).reindex(cells.index)
+    values = values.where(np.isfinite(values) & ~values.isin(as_numbers(markers)))
     note_lines(notes, "Rows without a value", values.isna())
     return values
-
-
-def _grouped(separator: str) -> str:
-    return rf"[+-]?[1-9][0-9]{{0,2}}(?:[{separator}][0-9]{{3}})+"
-
-
-def _decimal_mark(cells: pd.Series) -> str:
-    """The mark that some cell shows to be decimal. Cells such as 1,234 show nothing."""
-    unclear = cells.iloc[:0]
-    for mark in ".,":
-        marked = cells[cells.str.contains(mark, regex=False)]
-        if any(not re.fullmatch(rf"{_grouped(mark)}(?:[^{mark}0-9][0-9]*)?", cell) for cell in marked):
-            return mark
-        # Points in every cell are taken as decimal: the other reading only changes the unit.
-        if not marked.empty and (mark == "," or len(marked) < len(cells)):
-            unclear = marked
-    if not unclear.empty:
-        raise UsageError(
-            f"{first_of(unclear)} may hold a decimal mark or a thousands separator: "
-            "pass --decimal . or --decimal ,"
-        )
-    return "."
-
-
-def _with_decimal_point(cells: pd.Series, decimal: str) -> pd.Series:
-    """Drop thousands separators where they stand in threes; elsewhere they leave the cell unreadable."""
-    other = "," if decimal == "." else "."
-    separators = f"{other}'’ \u00a0\u202f"
-    if not cells.str.contains(f"[{separators},−]").any():
-        return cells
-    cells = cells.str.replace("−", "-")
-    grouped = cells.str.fullmatch(rf"{_grouped(separators)}(?:[{decimal}][0-9]*)?")
-    cells = cells.mask(grouped, cells[grouped].str.replace(f"[{separators}]", "", regex=True))
-    return cells.str.translate(str.maketrans(decimal + other, ".,"))
 
 
 def without_sentinels(values: pd.Series, keep: Sequence[float], notes: list[str]) -> pd.Series:

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import os
+import warnings
 import zlib
 from collections.abc import Sequence
 from itertools import islice
@@ -34,10 +35,11 @@ def read_series(
     table = _read_table(path, column)
     cells = _column(table, column)
     others = table.drop(columns=cells.name)
-    clocks = time_columns(others) if time is None else [_column(others, name) for name in time]
+    with warnings.catch_warnings(action="ignore"):  # pandas warns of formats that are only being tried
+        clocks = time_columns(others) if time is None else [_column(others, name) for name in time]
+        times = parse_times(clocks, time_format) if clocks else None
     if time_format and not clocks:
         raise UsageError("--time-format was given, but no time column was recognised: name it with --time")
-    times = parse_times(clocks, time_format) if clocks else None
 
     notes: list[str] = []
     values = without_sentinels(parse_numbers(cells, decimal, missing, notes), keep, notes)
@@ -46,8 +48,7 @@ def read_series(
     else:
         spaced = values.to_numpy()
         notes.append("No time column was used: rows are taken as evenly spaced, oldest first (see --time).")
-    file_name = os.fsencode(path.name).decode(errors="replace")
-    return Series(f"{cells.name} of {file_name}", spaced, tuple(notes))
+    return Series(f"{cells.name} of {os.fsencode(path.name).decode(errors='replace')}", spaced, tuple(notes))
 
 
 def _read_table(path: Path, column: str) -> pd.DataFrame:
@@ -122,12 +123,9 @@ def _padded_width(lines: list[str], above: int, separator: str, named: int) -> i
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
-    names = list(table.columns)
-    found = [other for other in names if other == name] or [
-        other for other in names if _key(other) == _key(name)
-    ]
-    if not found:
-        raise UsageError(f"there is no column {name!r} among {_listed(names)}")
+    found = table.columns[table.columns == name if name in table else table.columns.map(_key) == _key(name)]
+    if found.empty:
+        raise UsageError(f"there is no column {name!r} among {_listed(list(table))}")
     if len(found) > 1:
         raise UsageError(f"{len(found)} columns are called {name!r}: rename all but one")
     return table[found[0]].str.strip()

@@ -1,7 +1,6 @@
 """Put rows in time order, and mark a break wherever a time is absent, doubled or out of step."""
 
 import re
-import warnings
 from itertools import takewhile
 
 import numpy as np
@@ -9,15 +8,11 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from lemmaprobe.errors import UsageError
-from lemmaprobe.rollout.cells import NUMBER, first_of, note_lines
+from lemmaprobe.rollout.cells import as_numbers, note_lines, only_reading
 
-MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-MONTH_AND_YEAR = r"\d{4}[-/]\d\d|[01]?\d/\d{4}"
-DATE = re.compile(
-    rf"\d+([-/.])\d+\1\d+|\b{MONTH}\W+\d|^\d\d?{MONTH}\d{{4}}|^\d{{8}}T\d"
-    rf"|^(\d{{4}}\W{MONTH}|{MONTH_AND_YEAR})$",
-    re.IGNORECASE,
-)
+THREE_NUMBERS = re.compile(r"\d+([-/.])\d+\1\d+")
+YEAR_OR_MONTH = re.compile(r"(?<![\d.])(1[5-9]|20)\d\d|[A-Za-z]{3}\W+\d")
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-2]\d|3[01])")
 CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?", re.IGNORECASE)
 TIME_NAME = re.compile(r"(date.?time|time.?stamp|date|time|t|ts|ds|step|epoch|day|year)(\W.*|_s|_ms)?", re.I)
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
@@ -32,14 +27,12 @@ def time_columns(table: pd.DataFrame) -> list[pd.Series]:
     """
     dates, clocks, counters, parts = [], [], [], {}
     for name, cells in table.items():
-        sample = [cell.strip() for cell in cells.head(200) if cell.strip()]
-        if not sample:
-            continue
-        if DATE.search(sample[0]):
-            dates.append(cells)
-        elif CLOCK.fullmatch(sample[0]):
+        sample = [cell.strip() for cell in cells.head(200) if cell.strip()] or [""]
+        if CLOCK.fullmatch(sample[0]):
             clocks.append(cells)
-        elif _part(cells):
+        elif THREE_NUMBERS.search(sample[0]) or _is_date(sample[0], str(name)):
+            dates.append(cells)
+        elif sample[0]:
             parts[_part(cells)] = cells
         if TIME_NAME.fullmatch(str(name)) and _counts(sample):
             counters.append(cells)
@@ -52,6 +45,14 @@ def time_columns(table: pd.DataFrame) -> list[pd.Series]:
     return whole_times[:1] or calendar + (clocks[:1] if len(calendar) == 3 else [])
 
 
+def _is_date(cell: str, name: str) -> bool:
+    """pandas reads much that is no date, such as 5, and fails on some, such as months in French."""
+    if not YEAR_OR_MONTH.search(cell) or re.fullmatch(r"[-+]?[\d.,]+", cell):
+        return False
+    said_to_be = TIME_NAME.fullmatch(name) and re.search(r"[^\W\d]{3}", cell)
+    return bool(said_to_be or _as_seconds(pd.Series([cell]), "mixed").notna().all())
+
+
 def _part(cells: pd.Series) -> str:
     """The format of the part of a date that the column is named after, if any."""
     return DATE_PARTS.get(str(cells.name).lower(), "")
@@ -59,66 +60,45 @@ def _part(cells: pd.Series) -> str:
 
 def _counts(sample: list[str]) -> bool:
     """Whether nearly every step goes the same way. That tells a time `t` from a temperature `T`."""
-    steps = np.diff(_as_numbers(pd.Series(sample)))
-    fewer, more = sorted([np.sum(steps > 0), np.sum(steps < 0)])
+    steps = as_numbers(pd.Series(sample)).diff()
+    fewer, more = sorted([(steps > 0).sum(), (steps < 0).sum()])
     return more > 9 * fewer
-
-
-def _as_numbers(cells: pd.Series) -> pd.Series:
-    return pd.to_numeric(cells.str.replace(",", "."), errors="coerce").astype(float)
 
 
 def parse_times(columns: list[pd.Series], time_format: str | None) -> pd.Series:
     """Times as numbers, for the rows that have one. Several columns are joined with spaces."""
-    cells = columns[0].str.strip()
-    for more in columns[1:]:
-        cells = (cells + " " + more.str.strip()).str.strip().rename(f"{cells.name} {more.name}")
-    cells = cells[cells != ""]
+    cells, *others = (column.str.strip() for column in columns)
+    cells = cells.str.cat(others, sep=" ").str.strip() if others else cells
+    cells = cells[cells != ""].rename(" ".join(str(column.name) for column in columns))
     if cells.empty:
         raise UsageError(f"column {cells.name!r} holds no times")
+    return only_reading(
+        cells,
+        [_as_seconds(cells, time_format)] if time_format else _readings(cells, list(map(_part, columns))),
+        "cannot be read as a time: mend or delete the row, or pass --time-format or --no-time",
+        "may have its day or its month first: pass --time-format, such as '%d/%m/%Y %H:%M'",
+    )
+
+
+def _readings(cells: pd.Series, parts: list[str]) -> list[pd.Series]:
+    """By the formats that pandas sees in the first cell, or else cell by cell, which is far slower."""
     first = cells.iloc[0]
-    is_compact_date = re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])([0-2]\d|3[01])", first)
-    if time_format is None and re.fullmatch(NUMBER, first.replace(",", ".")) and not is_compact_date:
-        readings = [_as_numbers(cells)]
-    elif time_format:
-        readings = [_as_seconds(cells, time_format)]
-    elif all(map(_part, columns)) and first.replace(" ", "").isdigit():
-        readings = [_as_seconds(cells, " ".join(map(_part, columns)))]
-    else:
-        readings = [_as_seconds(cells, form) for form in _formats(first)]
-        if not any(np.isfinite(reading).all() for reading in readings):
-            readings.append(_as_seconds(cells.where(_reads_one_way(cells)), "mixed"))
-
-    complete = [reading for reading in readings if np.isfinite(reading).all()]
-    if not complete:
-        unread = min((cells[~np.isfinite(reading)] for reading in readings), key=len)
-        raise UsageError(
-            f"{first_of(unread)} cannot be read as a time: "
-            "mend or delete the row, or pass --time-format or --no-time"
-        )
-    if not complete[0].equals(complete[-1]):
-        raise UsageError(
-            f"{first_of(cells[complete[0] != complete[-1]])} may have its day or its month first: "
-            "pass --time-format, such as '%d/%m/%Y %H:%M'"
-        )
-    return complete[0]
-
-
-def _formats(first: str) -> list[str]:
+    if as_numbers(cells.head(1)).notna().all() and not COMPACT_DATE.fullmatch(first):
+        return [as_numbers(cells).where(np.isfinite)]
+    if all(parts) and first.replace(" ", "").isdigit():
+        return [_as_seconds(cells, " ".join(parts))]
     if re.match(r"\d{4}(-\d\d| \d\d? \d)", first):
-        return ["ISO8601"]
+        return [_as_seconds(cells, "ISO8601")]
     # pandas guesses no format for some twelve-hour times, so it is shown an hour that it manages.
     first = re.sub(r"\d+(:[\d:.]+ ?)[ap]m", r"10\1AM", first, flags=re.IGNORECASE)
     orders = [False] if re.match(r"\d{4}", first) else [False, True]
-    with warnings.catch_warnings(action="ignore"):
-        guesses = [guess_datetime_format(first, dayfirst=day_first) for day_first in orders]
-    return [guess for guess in dict.fromkeys(guesses) if guess]
-
-
-def _reads_one_way(cells: pd.Series) -> pd.Series:
-    """The cells that need no format. On others pandas would guess at the order of day, month and year."""
-    month_in_words = cells.str.contains(MONTH, case=False) & cells.str.contains(r"\d{4}")
-    return month_in_words | cells.str.fullmatch(MONTH_AND_YEAR)
+    forms = dict.fromkeys(guess_datetime_format(first, dayfirst=day_first) for day_first in orders)
+    readings = [_as_seconds(cells, form) for form in forms if form]
+    if any(reading.notna().all() for reading in readings):
+        return readings
+    # On other cells pandas would invent a year, or guess at the order of day and month.
+    clear = cells.str.contains(r"\d{4}") & ~cells.str.contains(r"\b\d\d?[-/. ]+\d\d?[-/. ]+\d")
+    return [*readings, _as_seconds(cells.where(clear), "mixed")]
 
 
 def _as_seconds(cells: pd.Series, form: str) -> pd.Series:
