@@ -1,11 +1,13 @@
 """Train the networks for each seed, take the four measurements, and run the control beside them."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
 import numpy as np
+from scipy.linalg import LinAlgWarning
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
@@ -99,7 +101,8 @@ def probe_accuracy(forecaster: Predictor, split: Split, settings: Settings) -> n
     probe = LogisticRegression(C=PROBE_C, solver="newton-cholesky")
     right = []
     for depth in range(1, settings.horizon):
-        probe.fit(np.concatenate([kind[:, depth] for kind in train], dtype=float), labels)
+        with warnings.catch_warnings(action="ignore", category=LinAlgWarning):  # it goes on with L-BFGS
+            probe.fit(np.concatenate([kind[:, depth] for kind in train], dtype=float), labels)
         right.append((1 - probe.predict(observed[:, depth]) + probe.predict(induced[:, depth])) / 2)
     return split.test.by_stretch(np.transpose(right))
 

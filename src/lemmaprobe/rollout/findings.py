@@ -36,13 +36,13 @@ def _doubts(results: Results) -> list[str]:
     for number, prediction in enumerate(results.predictions, 1):
         for doubt in prediction.doubts:
             resting.setdefault(doubt, []).append(str(number))
-    return [f"{doubt} Undecided for that reason: {', '.join(numbers)}." for doubt, numbers in resting.items()]
+    return [f"{doubt} That leaves {_named(numbers)} undecided." for doubt, numbers in resting.items()]
 
 
 def _references(results: Results) -> str:
     error = {name: fmean(steps) for name, steps in errors_by_step(results).items()}
     ratios = [
-        f"{error['TF'] / error[name]:.3g} times that of the {name}"
+        f"{error['TF'] / error[name]:#.3g} times that of the {name}"
         for name in ("last value", "autoregression")
         if name in error
     ]
@@ -79,4 +79,8 @@ def _width(results: Results) -> str:
         for number, prediction in enumerate(results.predictions, 1)
         if prediction.outcome == "undecided" and not prediction.doubts
     ]
-    return f"Undecided because an interval lies across its requirement: {', '.join(wide)}." if wide else ""
+    return f"An interval that lies across its requirement leaves {_named(wide)} undecided." if wide else ""
+
+
+def _named(numbers: list[str]) -> str:
+    return f"prediction{'s' * (len(numbers) > 1)} {', '.join(numbers)}"

@@ -1,5 +1,6 @@
 """Linear forecasters: the two references, and the fit that every network starts from."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +39,8 @@ def last_value(window: int) -> Linear:
 
 
 def least_squares(values: np.ndarray, targets: np.ndarray) -> Linear:
-    fitted = OLS(targets.astype(float), np.column_stack([np.ones(len(values)), values])).fit().params
+    with warnings.catch_warnings(action="ignore"):  # a series without noise has many exact fits; any serves
+        fitted = OLS(targets.astype(float), np.column_stack([np.ones(len(values)), values])).fit().params
     return Linear(fitted[1:], fitted[0])
 
 
