@@ -1,4 +1,4 @@
-"""One training loop for all five networks. They differ in the states that they see, and in nothing else."""
+"""One training loop for all five networks. They differ in the states that they learn and are judged on."""
 
 import copy
 import math
