@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from decimal import ROUND_DOWN, Context
 from typing import Any
 
 from lemmaprobe.results import Interval
@@ -46,6 +47,12 @@ def digits_to_tell_apart(a: float | None, b: float | None, least: int) -> int:
     if a is None or b is None:
         return least
     return next((n for n in range(least, 18) if format_number(a, n) != format_number(b, n)), least)
+
+
+def format_factor(least: float) -> str:
+    """A lower bound on a factor: rounded down, with digits enough to differ from 1."""
+    digits = digits_to_tell_apart(least, 1, least=2) + 1
+    return format_number(float(Context(digits, ROUND_DOWN).create_decimal(f"{least:.12g}")), digits)
 
 
 def format_interval(interval: Interval | None, digits: int = 3) -> str:

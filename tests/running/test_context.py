@@ -5,11 +5,17 @@ from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from lemmaprobe import claim
 from lemmaprobe.loading.code import code_of
 from lemmaprobe.loading.loader import select
+from lemmaprobe.regression import Reference
+from lemmaprobe.report import write_reports
+from lemmaprobe.results import ClaimResult, Counts, Finding, Results
 from lemmaprobe.running.domain import domain_of
+from lemmaprobe.running.publish import publish
+from lemmaprobe.settings import Settings
 from lemmaprobe.strategies import log_uniform
 
 
@@ -76,6 +82,13 @@ def test_the_code_is_followed_into_helpers_and_no_further(project):
     }
 
 
+def test_a_very_long_formula_is_read_too(project):
+    terms = "1" + " + 1" * 1200
+    project.claims("a.py", project.claim("a", f"exact({terms}) <= X", "assume(X)"), top=f"X = {terms}")
+    code, hypotheses = code_of(select(["a.py"]).claims[0])
+    assert ([piece.name for piece in code], hypotheses) == (["", "X"], ["X"])
+
+
 @pytest.fixture
 def paper(project):
     project.write("lemma_checks/p/__init__.py", '"""A paper on norms"""')
@@ -121,3 +134,26 @@ def test_outside_a_project_a_fuller_report_is_kept_too(project):
     project.cli("run", "a.py", "b.py", "-j1")
     project.cli("run", "a.py", "a", "-j1", "--changed")
     assert kept(project) == {"b": "refuted"}
+
+
+def test_another_seed_does_not_undo_a_witness(project):
+    project.claims(
+        "lemma_checks/a.py", project.claim("a", "exact(int(Path('x').read_text())) <= 2"), project.claim("b")
+    )
+    project.write("x", "3")
+    project.cli("run", "a", "-j1")
+    project.write("x", "1")
+    for arguments, headline in (("a --seed=1", "0 of 1"), ("b", "1 of 2"), ("a", "2 of 2")):
+        project.cli("run", "-j1", *arguments.split())
+        assert Path("reports/latest/report.md").read_text().startswith(f"# Partial run: {headline}")
+
+
+def test_a_run_that_compares_less_keeps_the_changes_until_a_pin(project):
+    project.claims("a.py", project.claim("a"))
+    selection, out = select(["a.py"]), Path("out")
+    claims = [ClaimResult(id="a", verdict="supported", expected="supported", instances=Counts())]
+    plain = Results(settings=Settings(), versions={}, claims=claims)
+    findings = [Finding("a", "statement changed", True, ""), Finding("gone", "vanished claim", True, "")]
+    write_reports(replace(plain, paper="main.tex", findings=findings), out)
+    assert publish(plain, selection, out, Reference.open(None, None)).earlier[0].findings == findings
+    assert publish(plain, selection, out, None).earlier == []

@@ -55,7 +55,8 @@ def code_of(entry: LoadedClaim) -> tuple[list[Code], list[str]]:
     reached: dict[ast.stmt, _Piece] = {}
     methods: list[_Piece] = []
     attributes: set[str] = set()
-    code, hypotheses = [], []
+    code: list[Code] = []
+    hypotheses: list[str] = []
     while waiting:
         piece = waiting.pop(0)
         if piece.node not in reached:
@@ -68,7 +69,8 @@ def code_of(entry: LoadedClaim) -> tuple[list[Code], list[str]]:
                 attributes |= _mentions(piece.node)[1]
                 waiting += _referred_to(piece)
                 place = f" (in {piece.name})" if piece.name else ""
-                hypotheses += [text + place for text in _conditions(piece.node, piece.namespace, ())]
+                with suppress(RecursionError):  # an expression of hundreds of terms ends the reading
+                    hypotheses.extend(text + place for text in _conditions(piece.node, piece.namespace, ()))
         if not waiting:
             unreached = (method for method in methods if method.node not in reached)
             waiting = [m for m in unreached if m.name in attributes or m.name[:2] in ("", "__")]
@@ -76,7 +78,7 @@ def code_of(entry: LoadedClaim) -> tuple[list[Code], list[str]]:
 
 
 def _file(path: Path | None) -> _File:
-    with suppress(OSError, SyntaxError, ValueError):
+    with suppress(OSError, SyntaxError, ValueError, RecursionError):
         return _parsed(source_of(path) if path else b"")
     return _parsed(b"")
 
@@ -96,17 +98,16 @@ def _parsed(source: bytes) -> _File:
     return file
 
 
-def _bound_by(node: ast.AST) -> Iterator[str]:
-    match node:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
-            yield name
-        case ast.alias():
-            yield node.asname or node.name
-        case ast.comprehension() | ast.Lambda():
-            pass
-        case _:
-            for child in ast.iter_child_nodes(node):
-                yield from _bound_by(child)
+def _bound_by(statement: ast.stmt) -> Iterator[str]:
+    waiting: list[ast.AST] = [statement]  # no recursion: a long sum is a deep tree
+    while waiting:
+        match node := waiting.pop():
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
+                yield name
+            case ast.alias():
+                yield node.asname or node.name
+            case _ if not isinstance(node, ast.comprehension | ast.Lambda):
+                waiting += ast.iter_child_nodes(node)
 
 
 def _first_line(node: ast.stmt) -> int:

@@ -75,7 +75,7 @@ def _findings(outline: Outline) -> Iterator[Row]:
             facts = [
                 f"{claim.id} is {claim.verdict}"
                 + (f" at {format_values(claim.witness, 6)}" if claim.witness else ""),
-                describe_repair(claim.repair) if claim.repair else "",
+                describe_repair(claim),
             ]
             explanation = outline.explanations.get(claim.id)
             statement = docstrings.statement_of(claim.statement)

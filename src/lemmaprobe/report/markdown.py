@@ -11,7 +11,7 @@ from lemmaprobe.report import docstrings
 from lemmaprobe.report.outline import CAVEAT, LEANINGS, RATIO_KEY, SOURCES, Outline
 from lemmaprobe.report.papers import Paper
 from lemmaprobe.report.statements import FALSE, ratio_text, standing_of
-from lemmaprobe.report.text import describe_blame, describe_constants, describe_failure, describe_repair
+from lemmaprobe.report.text import describe_blame, describe_constants, describe_failure
 from lemmaprobe.report.typeset import segments
 from lemmaprobe.results import ClaimResult, Finding
 
@@ -68,8 +68,6 @@ def _failure(claim: ClaimResult, outline: Outline) -> list[str]:
         _with_formulas(docstrings.statement_of(claim.statement)),
         _fenced(describe_failure(replace(claim, statement=""), outline.run_of[claim.id].settings)),
     ]
-    if claim.repair and not claim.message:  # a message ends with the repair
-        blocks.append(f"Repair: {escape(describe_repair(claim.repair))}.")
     if explanation := outline.explanations.get(claim.id):
         blocks.append(_with_formulas(explanation.text))
     return list(filter(None, blocks))

@@ -8,6 +8,7 @@ from typing import Any
 
 from lemmaprobe.formatting import (
     digits_to_tell_apart,
+    format_factor,
     format_interval,
     format_number,
     format_ratio,
@@ -129,15 +130,17 @@ def describe_regime(counts: dict[str, int]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda item: size(item[0]))
 
 
-def describe_repair(repair: Repair) -> str:
+def describe_repair(claim: ClaimResult) -> str:
+    repair = claim.repair or Repair(None)
     lacks = [f"{name}^{format_number(power, 2)}" for name, power in repair.powers.items()]
     lacks += [f"(log {name})^{format_number(power, 2)}" for name, power in repair.logarithms.items()]
     parts = []
     if repair.factor is not None:
-        factor = format_number(repair.factor, digits_to_tell_apart(repair.factor, 1, least=3))
-        parts.append(f"the right side is short by a factor of at least {factor}")
+        is_equality = claim.worst and claim.worst.relation == "equal"
+        shortfall = "the sides differ" if is_equality else "the right side is short"
+        parts.append(f"{shortfall} by a factor of at least {format_factor(repair.factor)}")
     if lacks:
-        parts.append(f"the shortfall grows like {' and like '.join(lacks)}")
+        parts.append(f"the shortfall grows like {' · '.join(lacks)}")
     return "; ".join(parts)
 
 

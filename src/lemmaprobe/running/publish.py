@@ -46,7 +46,7 @@ def _replaced(out: Path) -> Results | None:
 def _not_repeated(
     replaced: Results, results: Results, selection: Selection, accepts: bool
 ) -> Iterator[Results]:
-    """The earlier runs, each cut down to the results and failing findings that still stand."""
+    """The earlier runs, oldest first, each cut down to the results and failing findings that still stand."""
     known = {entry.claim.id for entry in selection.known}
     loaded = {entry.file for entry in selection.known}.union(selection.whole_files)
     repeated = {claim.id: claim for claim in results.claims}
@@ -63,13 +63,11 @@ def _not_repeated(
 
     def still_fails(finding: Finding, run: Results) -> bool:
         compared_less = (run.paper and not results.paper) or (run.baseline and not results.baseline)
-        if not finding.fails or finding in results.findings:
-            return False
-        if finding.claim in repeated:
-            return bool(compared_less) and not accepts
-        return finding.claim in known or not selection.whole_files or bool(compared_less and not accepts)
+        has_vanished = finding.claim not in known and all(claim.id != finding.claim for claim in run.claims)
+        is_unchecked = compared_less if finding.claim in repeated else has_vanished
+        return bool(finding.fails and is_unchecked and not accepts and finding not in results.findings)
 
-    for run in [replaced, *replaced.earlier]:
+    for run in [*replaced.earlier, replaced]:
         claims = [claim for claim in run.claims if stands(claim, run)]
         ids = {claim.id for claim in claims}
         findings = [f for f in run.findings if (f.fails and f.claim in ids) or still_fails(f, run)]
