@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from lemmaprobe.errors import UsageError
 from lemmaprobe.files import replace_ours, require_ours
-from lemmaprobe.results import Case, ClaimResult, Finding, Interval
+from lemmaprobe.results import Case, ClaimResult, Finding, Interval, Verdict
 from lemmaprobe.settings import Settings
 
 SCHEMA = 1
@@ -43,10 +43,13 @@ class Mutated(Struct, frozen=True, kw_only=True):
     """What became of one claim."""
 
     claim: str
-    basis: str  # the `fingerprint` of the result that was mutated
+    verdict: Verdict | None = None  # None if it was not run
+    basis: str = ""  # the `fingerprint` of the result that was mutated
     skipped: str = ""  # why it has no mutants
     left_out: dict[str, int] = {}  # edits that do not make it stronger, by reason
+    idle: list[str] = []  # the keys of those among them that change nothing, or weaken it
     work: int = 0  # of all its mutants, in the units of a result's `work`
+    claim_work: int = 0
 
 
 class Mutants(Struct, kw_only=True):
@@ -55,7 +58,13 @@ class Mutants(Struct, kw_only=True):
     claims: list[Mutated] = []
     settings: Settings = msgspec.field(default_factory=Settings)
     unfinished: list[str] = []
+    reasons: dict[str, str] = {}  # for the accepted survivors, by key: also those of claims not selected
     findings: list[Finding] = []  # against the baseline
+
+    @property
+    def passed(self) -> bool:
+        are_supported = all(claim.verdict in (None, "supported") for claim in self.claims)
+        return are_supported and not self.unfinished and not any(finding.fails for finding in self.findings)
 
     def about(self, result: ClaimResult) -> list[Mutant]:
         """The mutants of this very result: none if the claim has changed since."""

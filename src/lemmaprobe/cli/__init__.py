@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lemmaprobe.cli import diff, listing, new, pin, replay, report, rollout, run
+from lemmaprobe.cli import diff, explain, listing, mutate, new, pin, replay, report, rollout, run
 from lemmaprobe.errors import UsageError
 from lemmaprobe.formatting import one_line
 from lemmaprobe.threads import SINGLE_THREADED
@@ -54,6 +54,8 @@ _register("list", listing.list_claims)
 _register("pin", pin.pin)
 _register("diff", diff.diff)
 _register("replay", replay.replay)
+_register("mutate", mutate.mutate)
+_register("explain", explain.explain)
 _register("new", new.new)
 _register("report", report.report)
 _register("rollout", rollout.rollout)

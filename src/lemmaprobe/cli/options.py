@@ -1,10 +1,12 @@
 """Arguments and options that several commands share."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lemmaprobe.errors import UsageError
 from lemmaprobe.settings import BudgetName, Settings
 
 DEFAULTS = Settings()
@@ -37,3 +39,29 @@ Baseline = Annotated[
 Paper = Annotated[
     Path | None, typer.Option(metavar="TEX", help="The paper that the claims' labels refer to.")
 ]
+Folder = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The folder of the results. Default: the project's reports/latest."),
+]
+Changed = Annotated[
+    bool | None,
+    typer.Option(
+        "--changed/--fresh",
+        help="Reuse the results whose code, helpers, data, settings and engine are unchanged, or none.",
+        show_default="fresh, but a deep run resumes",
+    ),
+]
+Dask = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
+
+
+def reuses(changed: bool | None, budget: BudgetName) -> bool:
+    return budget == "deep" if changed is None else changed
+
+
+def check_cluster(dask: str | None, jobs: int | None) -> None:
+    if dask is not None and not find_spec("distributed"):
+        raise UsageError('--dask needs the dask extra; in the clone, run: pip install ".[dask]"')
+    if dask is not None and jobs:
+        raise UsageError("--jobs cannot go with --dask: the cluster's threads are the workers")

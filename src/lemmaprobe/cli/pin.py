@@ -31,6 +31,7 @@ def pin(
     from msgspec.structs import replace
     from rich.console import Console
 
+    from lemmaprobe import mutants
     from lemmaprobe.files import prepare_folder
     from lemmaprobe.loading.loader import select
     from lemmaprobe.regression import pinning
@@ -39,9 +40,10 @@ def pin(
     from lemmaprobe.regression.places import default_baseline
     from lemmaprobe.regression.reference import Reference
     from lemmaprobe.regression.ties import missing_labels, unclaimed
-    from lemmaprobe.report import prepare_reports, write_reports
+    from lemmaprobe.report import prepare_reports
     from lemmaprobe.report.terminal import print_findings, print_summary
     from lemmaprobe.running.pool import perform_all
+    from lemmaprobe.running.publish import publish
     from lemmaprobe.running.runner import interruptions_deferred, run_claims
     from lemmaprobe.running.store import Store
     from lemmaprobe.running.tasks import Job, Task
@@ -61,12 +63,13 @@ def pin(
     if statements:
         results = replace(results, findings=list(unclaimed(statements, selection)))
     with interruptions_deferred():
-        write_reports(results, out)
+        results = publish(results, selection, out, None)
     print_summary(results, console)
     if not results.passed:
         _refuse("the run did not finish" if results.unfinished else "a verdict is not the expected one", path)
 
-    entries = pinning.new_entries(selection, results, path, statements)
+    mutated = mutants.read(mutants.Mutants, out)
+    entries = pinning.new_entries(selection, results, path, statements, mutated)
     checked = list(zip(selection.claims, results.claims, strict=True))
     tasks = (
         Task(result.id, loaded.path, partial(pinning.with_measurements, entries[result.id], result), timeout)
@@ -88,6 +91,11 @@ def pin(
     kept = len(new.claims) - len(entries)
     others = f", and kept {plural(kept, 'other')}" if kept else ""
     typer.echo(one_line(f"Pinned {plural(len(entries), 'claim')} in {path}{others}."))
+    if count := sum(len(entry.mutants) for entry in entries.values()):
+        typer.echo(f"Pinned {plural(count, 'mutant')} with them.")
+    if stale := {m.claim for m in mutated.mutants if m.claim in entries and not entries[m.claim].mutants}:
+        ids = one_line(", ".join(sorted(stale)))
+        typer.echo(f"The mutants of {ids} come from other code or settings: mutate, and pin again.")
     if summary is None:
         typer.echo("No summary was written: the README.md beside the baseline is another file.")
 

@@ -13,10 +13,7 @@ from lemmaprobe.timeouts import DEFAULT_SECONDS, checked_limit
 
 def replay(
     id: Annotated[str, typer.Argument(metavar="ID", help="The claim's id.")],
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="The folder of the results. Default: the project's reports/latest."),
-    ] = None,
+    out: options.Folder = None,
     baseline: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Take the witness from here, and not from the results."),

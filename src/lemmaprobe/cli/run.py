@@ -1,13 +1,9 @@
 """`lemmaprobe run`: check claims, compare them with the baseline, and write the reports."""
 
-from importlib.util import find_spec
-from typing import Annotated
-
 import typer
 
 from lemmaprobe.cli import options
 from lemmaprobe.cli.options import DEFAULTS
-from lemmaprobe.errors import UsageError
 from lemmaprobe.loading.folders import DEFAULT_OUT, in_project
 from lemmaprobe.settings import Settings
 from lemmaprobe.timeouts import DEFAULT_SECONDS
@@ -23,25 +19,13 @@ def run(
     timeout: options.Timeout = DEFAULT_SECONDS,
     baseline: options.Baseline = None,
     paper: options.Paper = None,
-    changed: Annotated[
-        bool | None,
-        typer.Option(
-            "--changed/--fresh",
-            help="Reuse the results whose code, helpers, data, settings and engine are unchanged, or none.",
-            show_default="fresh, but a deep run resumes",
-        ),
-    ] = None,
-    dask: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
-    ] = None,
+    changed: options.Changed = None,
+    dask: options.Dask = None,
 ) -> None:
     """Check claims and write the reports. Exits 0 if every verdict is as expected and nothing regressed."""
     settings = Settings(seed=seed, budget=budget, alpha=alpha)
     out = out or in_project(DEFAULT_OUT)
-    if dask is not None and not find_spec("distributed"):
-        raise UsageError('--dask needs the dask extra; in the clone, run: pip install ".[dask]"')
-    if dask is not None and jobs:
-        raise UsageError("--jobs cannot go with --dask: the cluster's threads are the workers")
+    options.check_cluster(dask, jobs)
 
     from rich.console import Console
 
@@ -58,8 +42,7 @@ def run(
     job = Job(settings, Reference.open(baseline, paper, targets or ()), timeout)
     selection = select(targets)
     prepare_reports(out)
-    reuse = budget == "deep" if changed is None else changed
-    results = run_claims(selection, job, Store(out, settings), reuse, jobs, dask)
+    results = run_claims(selection, job, Store(out, settings), options.reuses(changed, budget), jobs, dask)
     with interruptions_deferred():
         results = publish(results, selection, out, job.reference)
     print_summary(results, Console())

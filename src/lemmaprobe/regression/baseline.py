@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.mutants import Outcome
 from lemmaprobe.results import Evidence, Instance, Interval, Relation, Verdict
 from lemmaprobe.settings import Settings
 
@@ -17,7 +18,7 @@ FORMAT = 2
 CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 SLACK_SUMS = 8  # in a survey, so that a rise and a fall seldom cancel
 # How many levels of a claim's field have an item on each line. Other fields take one line.
-_LEVELS = {"paper": 3, "domain": 1, "given": 1, "probes": 1}
+_LEVELS = {"paper": 3, "domain": 1, "given": 1, "probes": 1, "mutants": 1}
 
 # One number if it is known up to rounding, otherwise low, estimate and high (null for no limit).
 Side = float | tuple[float | None, float | None, float | None]
@@ -89,6 +90,12 @@ class Domain(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     survey: Survey | None = None
 
 
+class PinnedMutant(Struct, frozen=True, array_like=True):
+    edit: str
+    outcome: Outcome
+    reason: str = ""  # for which it is accepted
+
+
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     file: str
     statement: str
@@ -102,6 +109,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     paper: dict[str, PaperText] = {}  # by label
     paper_text: str | None = None  # what format 1 had instead; kept until the paper is pinned again
     domain: Domain | None = None  # format 1 had none, and a false statement needs none
+    mutants: dict[str, PinnedMutant] = {}  # by key
     probes: list[Probe]  # the witness first, if there is one
 
 

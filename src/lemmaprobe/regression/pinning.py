@@ -9,8 +9,10 @@ from lemmaprobe import Claim
 from lemmaprobe.engine.instances.guard import neutral_process
 from lemmaprobe.files import write_atomically
 from lemmaprobe.loading.loader import Selection
+from lemmaprobe.mutants import Mutants
 from lemmaprobe.regression.baseline import FORMAT, Baseline, Entry, baseline_text, read_baseline
 from lemmaprobe.regression.domain import pin_domain
+from lemmaprobe.regression.mutant_set import pinned_mutants
 from lemmaprobe.regression.paper import Paper
 from lemmaprobe.regression.places import stored_name, vanished
 from lemmaprobe.regression.probes import measure_probes
@@ -23,7 +25,9 @@ def pinned_so_far(path: Path) -> Baseline:
     return read_baseline(path) if os.path.lexists(path) else Baseline(FORMAT, {})
 
 
-def new_entries(selection: Selection, results: Results, path: Path, paper: Paper | None) -> dict[str, Entry]:
+def new_entries(
+    selection: Selection, results: Results, path: Path, paper: Paper | None, mutants: Mutants
+) -> dict[str, Entry]:
     loaded = {item.claim.id: item for item in selection.claims}
     return {
         result.id: Entry(
@@ -37,6 +41,7 @@ def new_entries(selection: Selection, results: Results, path: Path, paper: Paper
             witness_draws=result.smallest.draws if result.smallest else 0,
             label=result.label,
             paper={label: paper.tie(label).text for label in result.labels} if paper else {},
+            mutants=pinned_mutants(mutants.about(result)),
             probes=[],
         )
         for result in results.claims
@@ -51,7 +56,7 @@ def with_measurements(entry: Entry, result: ClaimResult, claim: Claim) -> Entry:
 
 
 def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path: Path) -> Baseline:
-    """Other entries are kept, and follow their claims to new files. So are texts that were not read anew."""
+    """Other entries are kept, and follow their claims to new files. So are texts and mutants, unless new."""
     gone = vanished(old, path, selection)
     files = {item.claim.id: stored_name(item.path, path) for item in selection.known}
     claims = {
@@ -63,6 +68,8 @@ def merged(old: Baseline, entries: dict[str, Entry], selection: Selection, path:
         earlier = claims.get(id)
         if earlier and entry.label and not entry.paper:
             entry = replace(entry, paper=earlier.paper, paper_text=earlier.paper_text)
+        if earlier and not entry.mutants and entry.verdict == "supported":
+            entry = replace(entry, mutants=earlier.mutants)
         claims[id] = entry
     return Baseline(FORMAT, claims)
 

@@ -36,10 +36,11 @@ def find_witness(id: str, out: Path, baseline: Path | None) -> Witness:
     latest, searched, ids = out / RESULTS_NAME, [], []
     if baseline is None and latest.exists():
         results = read_results(latest)
-        for claim in results.claims:
+        runs = [results, *results.earlier]
+        for run, claim in [(each, claim) for each in runs for claim in each.claims]:
             if claim.id == id and (case := claim.smallest or claim.worst):
                 file = existing_path(claim.file)
-                return Witness(id, latest, claim.verdict, results.settings, file, case.instance, case.draws)
+                return Witness(id, latest, claim.verdict, run.settings, file, case.instance, case.draws)
         searched.append(latest)
         ids += [claim.id for claim in results.claims]
     path = baseline or default_baseline()

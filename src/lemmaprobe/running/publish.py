@@ -1,6 +1,7 @@
 """From a run's results to its reports: adding the docstrings, and what a partial run did not repeat."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from lemmaprobe.loading import folders
 from lemmaprobe.loading.code import docstrings_of
 from lemmaprobe.loading.loader import Selection
 from lemmaprobe.regression import Reference
-from lemmaprobe.report import RESULTS_NAME, read_results, write_reports
+from lemmaprobe.report import FILE_NAMES, RESULTS_NAME, read_results, write_report, write_reports
 from lemmaprobe.results import ClaimResult, Finding, Results
 
 
@@ -34,6 +35,14 @@ def publish(results: Results, selection: Selection, out: Path, reference: Refere
         results = replace(results, earlier=earlier, docstrings=docstrings | results.docstrings)
     write_reports(results, out)
     return results
+
+
+def refresh_pages(out: Path) -> None:
+    """They show the mutants and explanations that lie beside the results. A user's own page is left alone."""
+    if results := _replaced(out):
+        for format in ("markdown", "html"):
+            with suppress(UsageError):
+                write_report(results, format, out / FILE_NAMES[format])
 
 
 def _replaced(out: Path) -> Results | None:

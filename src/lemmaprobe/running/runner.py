@@ -3,8 +3,9 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sized
 from contextlib import ExitStack, closing, contextmanager
+from typing import Protocol, TypeVar
 
 from lemmaprobe.loading.loader import Selection
 from lemmaprobe.results import Results
@@ -15,6 +16,14 @@ from lemmaprobe.running.store import Store
 from lemmaprobe.running.summary import summarize
 from lemmaprobe.running.tasks import Job
 
+End = TypeVar("End")
+
+
+class Work(Protocol):
+    left: dict[tuple[str, int], float | None]  # the tasks without an outcome, and what each cost last time
+
+    def advance(self, pool: Pool, interruptions: Sized = ()) -> None: ...
+
 
 def run_claims(
     selection: Selection, job: Job, store: Store, reuse: bool, jobs: int | None, dask: str | None = None
@@ -24,18 +33,25 @@ def run_claims(
     Ctrl-C raises nothing: the results then list the claims that are `unfinished`.
     """
     run = Run(selection.claims, job, store, reuse)
+    return drive(run, selection, jobs, dask, lambda: summarize(selection, job, run.results, run.findings))
+
+
+def drive(
+    run: Work, selection: Selection, jobs: int | None, dask: str | None, conclude: Callable[[], End]
+) -> End:
+    """Advance until nothing is left, or to an interruption; then conclude, whatever signal comes."""
     with ExitStack() as stack:
         pool = stack.enter_context(closing(_open_pool(selection, jobs, dask)))
         progress = stack.enter_context(closing(Progress(run.left)))
         with interruptions_deferred() as interruptions:
             try:
-                while not run.is_finished and not interruptions:
+                while run.left and not interruptions:
                     run.advance(pool, interruptions)
                     progress.update(run.left, pool.running)
             except ConnectionError as error:
                 print(f"lemmaprobe: {error}", file=sys.stderr)
             stack.close()
-            return summarize(selection, job, run.results, run.findings)
+            return conclude()
 
 
 @contextmanager

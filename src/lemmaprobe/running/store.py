@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -11,10 +12,11 @@ from lemmaprobe.errors import UsageError
 from lemmaprobe.files import write_atomically
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.loading.sources import digest_of
+from lemmaprobe.mutants import Mutants
 from lemmaprobe.results import ClaimResult, Finding
 from lemmaprobe.running.environment import environment_digest
 from lemmaprobe.running.inputs import Inputs, current, record
-from lemmaprobe.running.tasks import Job, Outcome, Task
+from lemmaprobe.running.tasks import MUTATION, Job, Outcome, Task
 from lemmaprobe.settings import Settings
 
 FOLDER_NAME = ".lemmaprobe_cache"
@@ -26,6 +28,7 @@ class _Entry(msgspec.Struct):
     value: ClaimResult | list[Finding] | None
     inputs: Inputs | None  # None if the value must not be reused
     seconds: float
+    mutants: Mutants | None = None  # in place of the value
 
 
 class Store:
@@ -47,11 +50,12 @@ class Store:
 
     def get(self, task: Task, entry: LoadedClaim) -> Outcome | None:
         stored = self._valid(task, entry)
-        return Outcome(stored.value) if stored else None
+        return Outcome(stored.mutants or stored.value) if stored else None
 
     def put(self, task: Task, entry: LoadedClaim, outcome: Outcome) -> None:
         # An error may have a passing cause, such as a full memory.
-        is_reusable = outcome.saw_all and getattr(outcome.value, "verdict", "") != "error"
+        judged = getattr(outcome.value, "claims", [outcome.value])
+        is_reusable = outcome.saw_all and all(getattr(each, "verdict", "") != "error" for each in judged)
         recorded = record(outcome.seen, entry) if is_reusable else None
         self._write(task, outcome.value, recorded, outcome.seconds)
 
@@ -71,12 +75,11 @@ class Store:
             return stored if stored.inputs == current(stored.inputs, entry) else None
         return None
 
-    def _write(
-        self, task: Task, value: ClaimResult | list[Finding], recorded: Inputs | None, seconds: float
-    ) -> None:
+    def _write(self, task: Task, value: Any, recorded: Inputs | None, seconds: float) -> None:
+        value, mutants = (None, value) if task.shard == MUTATION else (value, None)
         with suppress(UsageError, UnicodeError):  # what cannot be kept is run again
             text = msgspec.json.encode(
-                _Entry(digest_of(self._context + task.basis), value, recorded, seconds)
+                _Entry(digest_of(self._context + task.basis), value, recorded, seconds, mutants)
             )
             write_atomically(self._folder / _file_name(task.path, task.part), text.decode())
 

@@ -9,23 +9,23 @@ from typing import Any
 
 import msgspec
 
-from lemmaprobe import Claim, verify
+from lemmaprobe import verify
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.regression import Reference
 from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import Settings
 from lemmaprobe.timeouts import DEFAULT_SECONDS, checked_limit
 
-COMPARISON = -1  # in place of a shard's number
+COMPARISON, MUTATION = -1, -2  # in place of a shard's number
 
 
 @dataclass(frozen=True)
 class Task:
-    """A worker imports the file, and calls `work` with the claim."""
+    """A worker imports the file, and calls `work` with the claim: for a mutation, with the `LoadedClaim`."""
 
     id: str
     path: Path
-    work: Callable[[Claim], Any]
+    work: Callable[[Any], Any]
     timeout: float = DEFAULT_SECONDS  # for one call of the user's code
     shard: int = 0
     basis: bytes = b""  # what the outcome depends on, besides the settings and the claim's inputs

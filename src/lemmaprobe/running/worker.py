@@ -18,7 +18,7 @@ from lemmaprobe.errors import CallTimeout, UsageError
 from lemmaprobe.loading.importer import reading_sources
 from lemmaprobe.loading.loader import claims_of, import_or_refuse
 from lemmaprobe.loading.sources import is_users, reset_sources
-from lemmaprobe.running.tasks import Outcome, Task
+from lemmaprobe.running.tasks import MUTATION, Outcome, Task
 from lemmaprobe.running.watch import Watch
 from lemmaprobe.timeouts import Board, time_limit
 
@@ -68,11 +68,11 @@ def _perform(task: Task, board: Board, answers: Connection) -> None:
     try:
         with reading_sources():
             entries = claims_of(import_or_refuse(task.path), task.path)
-            claim = next((entry.claim for entry in entries if entry.claim.id == task.id), None)
-            if claim is None:
+            loaded = next((entry for entry in entries if entry.claim.id == task.id), None)
+            if loaded is None:
                 raise UsageError(f"{task.path} does not define {task.id!r} when it is imported by itself")
             with time_limit(task.timeout):
-                value = task.work(claim)
+                value = task.work(loaded if task.shard == MUTATION else loaded.claim)
         outcome = Outcome(value, seen=dict(watch.seen), saw_all=watch.saw_all, seconds=time.process_time())
     except UsageError as error:
         outcome = Outcome(failure=str(error))

@@ -10,15 +10,16 @@ from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.choices import Plan
-from lemmaprobe.engine.instances.guard import Broken
+from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.instances.keys import canonical, same_values
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.budget import Budget
 from lemmaprobe.engine.search.cache import Cache
-from lemmaprobe.engine.search.evaluator import Evaluator
+from lemmaprobe.engine.search.evaluator import Evaluator, draws_to_decide
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.statistics.ledger import Ledger
 from lemmaprobe.engine.verdict.confirmation import Confirmation
+from lemmaprobe.engine.verdict.replay import comparisons_at
 from lemmaprobe.engine.verdict.shares import Shares
 from lemmaprobe.settings import BUDGETS, Settings
 
@@ -50,21 +51,40 @@ class Bench:
 
     def __init__(self, claim: Claim, settings: Settings, label: str) -> None:
         self.models = Models(claim, (settings.seed, label))
-        self.budget, cache = Budget(BUDGETS[settings.budget], claim.cost), Cache()
+        self.budget = Budget(BUDGETS[settings.budget], claim.cost)
+        self._cache = cache = Cache()
         self.shares = shares = Shares(self.budget.preset)
-        self._scrutiny = scrutiny = Scrutiny(self.models, shares.rounding)
-        scrutiny.note_witness()
+        self.scrutiny = scrutiny = Scrutiny(self.models, shares.rounding)
         self.evaluator = evaluator = Evaluator(self.models, scrutiny, cache, self.budget, 0.0)
         self.confirmation = Confirmation(evaluator, scrutiny, cache, Ledger(settings.alpha), shares)
 
     def close(self) -> None:
-        self._scrutiny.close()
+        self.scrutiny.close()
 
     def trial(self, point: Point, afford: float = math.inf) -> Trial | None:
         """After a first look. None outside the hypotheses, and where it is too costly or the claim raises."""
         with suppress(Broken):
             return self.evaluator.trial(point.plan, fixed=point.fixed, afford=afford)
         return None
+
+    def decide(self, point: Point) -> Trial | None:
+        """After the draws that tell whether it fails, as far as one instance's share goes."""
+        known, trial, shares = len(self._cache), self.trial(point, self.shares.report), self.shares
+        with suppress(Broken):
+            if trial and len(self._cache) > known:
+                self.evaluator.resolve(trial, 0.0, shares.race)
+                if trial.is_out_of_sight and trial.violation is None and draws_to_decide(trial, 0.0):
+                    self.evaluator.deepen(trial, shares.deep_look, shares.deep_look)
+                    self.evaluator.resolve(trial, 0.0, trial.work + shares.deep_look)
+            return trial if trial and trial in self._cache else None
+        return None
+
+    def is_rejected(self, point: Point) -> bool:
+        with suppress(Rejected):
+            with suppress(SetAside, Broken):
+                comparisons_at(self.models.claim, *point)
+            return False
+        return True
 
     def sharpen(self, trial: Trial, index: int, precision: float, work: float) -> None:
         """Look again until the ratio has this relative error, or a look takes this work."""

@@ -1,7 +1,7 @@
 """What a failing bound lacks: a factor, and a power or a logarithm of each parameter."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from decimal import ROUND_DOWN, Context
 from itertools import islice
@@ -31,12 +31,6 @@ class _Lack(NamedTuple):
     law: Law
     toward_zero: bool
 
-    def __str__(self) -> str:
-        name, exponent = one_line(self.name), self.law.exponent
-        if self.law.of_logarithm:
-            return f"log({'1/' * self.toward_zero}{name})" + f"^{exponent:g}" * (exponent != 1)
-        return name + f"^{self.power:g}" * (self.power != 1)
-
     @property
     def power(self) -> float:
         return -self.law.exponent if self.toward_zero else self.law.exponent
@@ -53,6 +47,7 @@ def with_repair(claim: Claim, result: ClaimResult, settings: Settings) -> ClaimR
     with closing(Bench(claim, settings, "repair")) as bench, suppress(Exception):
         lacks |= {lack.name: lack for limit in result.limits if (lack := _along_limit(limit))}
         climbed = {name for limit in claim.parsed_limits for name in limit.rungs[0] if result.limits}
+        bench.scrutiny.note_witness()
         point = Point.of(claim, case.instance)
         free = {*claim.given, *point.fixed} - climbed - {*claim.constant_depends_on}
         axes = [axis for axis in axes_at(claim, point) if axis.name in free and axis.high > 0]
@@ -70,18 +65,26 @@ def with_repair(claim: Claim, result: ClaimResult, settings: Settings) -> ClaimR
     return replace(
         result,
         repair=repair,
-        message=result.message + _in_words(case, factor, list(lacks.values())),
+        message=f"{result.message} {in_words(repair, case)}".rstrip(),
         draws=result.draws + bench.models.draws,
         work=result.work + int(bench.budget.work),
     )
 
 
-def _in_words(case: Case, factor: float | None, lacks: list[_Lack]) -> str:
-    grows = f"grows like {' · '.join(map(str, lacks))}" if lacks else ""
-    if factor is None:
-        return f" The ratio of the sides {grows}." if grows else ""
-    shortfall = _SHORTFALLS.get(case.relation, "The right side is short")
-    return f" {shortfall} by a factor of at least {_rounded_down(factor)}{', which ' * bool(grows)}{grows}."
+def in_words(repair: Repair, case: Case, formula: Callable[[str], str] = str) -> str:
+    """A sentence, or nothing. `case` is where the bound fails most, and `formula` typesets."""
+    exponents = dict(repair.powers)
+    for name, exponent in repair.logarithms.items():
+        value = case.instance.values.get(name)
+        exponents[f"log({'1/' * (isinstance(value, float) and value < 1)}{name})"] = exponent
+    terms = " · ".join(one_line(base) + f"^{power:g}" * (power != 1) for base, power in exponents.items())
+    grows = f"grows like {formula(terms)}" if terms else ""
+    if repair.factor is None:
+        return grows and f"The ratio of the sides {grows}."
+    shortfall = f"{_SHORTFALLS.get(case.relation, 'The right side is short')} by a factor of"
+    opening = shortfall if repair.factor > 1 else "The constant is"
+    said = f"{opening} at least {formula(_rounded_down(repair.factor))}"
+    return f"{said}, which {grows}." if grows else f"{said}."
 
 
 def _rounded_down(factor: float) -> str:

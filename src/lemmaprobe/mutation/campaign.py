@@ -1,0 +1,196 @@
+"""All the mutants of one claim: one task, so that they can share what the claim's own check has drawn."""
+
+import hashlib
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, neutral_process
+from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.verdict.errand import Errand, Looks
+from lemmaprobe.engine.verdict.shards import merge
+from lemmaprobe.engine.verdict.verify import check
+from lemmaprobe.loading.folders import display_name
+from lemmaprobe.loading.loader import LoadedClaim
+from lemmaprobe.mutants import Mutant, Mutants, Mutated, Outcome, fingerprint
+from lemmaprobe.mutation import evidence
+from lemmaprobe.mutation.edits import Edit, edits_of
+from lemmaprobe.mutation.program import Lines, Program, noting_lines
+from lemmaprobe.mutation.screening import BREAKS, NO_CHANGE, WEAKENS, LeftOut, Screen, Screened
+from lemmaprobe.mutation.slicing import Slicer
+from lemmaprobe.mutation.variants import imported, reading
+from lemmaprobe.results import ClaimResult
+from lemmaprobe.settings import BUDGETS, Preset, Settings
+
+MOST_EDITS = 100
+REPEATS, BEYOND = "repeats another", f"beyond the first {MOST_EDITS}"
+_RUNS, _RUNS_IF_UNDECIDED = 2.0, 3.5  # of the claim's work: up to here, a mutant gets the full budget next
+_FIRST_RUNS, _LEAST_SHARE, _MOST_SHARE = 1.5, 1 / 32, 1 / 8  # of the budget: for all mutants, and for each
+_FEWEST_SAMPLED, _FEWEST_COMPUTED = 30, 120
+_NEAR, _LEVEL = 0.8, 0.02  # a survivor with a larger ratio, or exponent along a limit, is in doubt
+_OUTCOMES: dict[str, Outcome] = {
+    "refuted": "caught",
+    "unbounded": "caught",
+    "supported": "survived",
+    "inconclusive": "undecided",
+}
+
+
+@dataclass
+class Candidate:
+    edit: Edit
+    after: str
+    sources: dict[Path, bytes]
+    claim: Claim
+    screened: Screened
+
+
+def mutate(loaded: LoadedClaim, settings: Settings, timeout: float) -> Mutants:
+    """Imports the user's files again and again, so it belongs in a worker."""
+    return Campaign(loaded, settings, timeout).run()
+
+
+class Campaign:
+    def __init__(self, loaded: LoadedClaim, settings: Settings, timeout: float) -> None:
+        self._loaded, self._settings, self._timeout = loaded, settings, timeout
+        self._preset, self._errand = BUDGETS[settings.budget], Errand(looks=Looks())
+        shards = range(self._preset.shards)
+        self.result = merge([check(loaded.claim, settings, shard, timeout, self._errand) for shard in shards])
+        self.candidates: list[Candidate] = []
+        self._left_out, self._idle, self._work = Counter[str](), list[str](), 0
+
+    def run(self) -> Mutants:
+        claim, mutants, skipped = self.result, [], f"it is {self.result.verdict}: {self.result.message}"
+        if claim.verdict == "supported":
+            with neutral_process():
+                self._make_candidates()
+            mutants = [self._mutant(*pair) for pair in self._checked()]
+            skipped = "" if mutants else "no edit of its source makes it stronger"
+        mutated = Mutated(
+            claim=claim.id,
+            verdict=claim.verdict,
+            basis=fingerprint(claim),
+            skipped=skipped,
+            left_out=dict(self._left_out),
+            idle=self._idle,
+            work=self._work,
+            claim_work=claim.work,
+        )
+        return Mutants(mutants=mutants, claims=[mutated], settings=self._settings)
+
+    def _make_candidates(self) -> None:
+        on_import: Lines = {}
+        ran: Lines = {}
+        with reading({}):  # afresh, or a cached helper would run no line
+            with noting_lines(on_import):
+                claim = imported(self._loaded)
+            with noting_lines(ran):
+                screen = Screen(self._loaded.claim, claim, self._errand.tried)
+        edits, seen = edits_of(Slicer(Program(on_import, ran))), set()
+        self._left_out.update([BEYOND] * (len(edits) - MOST_EDITS))
+        for edit in edits[:MOST_EDITS]:
+            try:
+                candidate = self._screened(screen, edit)
+                if (signature := repr(candidate.screened.signature)) in seen:
+                    raise LeftOut(REPEATS)
+                seen.add(signature)
+                self.candidates.append(candidate)
+            except LeftOut as reason:
+                self._leave_out(edit, str(reason))
+
+    def _key(self, edit: Edit) -> str:
+        named = f"{self.result.id}\n{edit.words}\n{edit.number}"
+        return hashlib.sha256(named.encode(errors="replace")).hexdigest()[:8]
+
+    def _leave_out(self, edit: Edit, reason: str) -> None:
+        self._left_out[reason] += 1
+        self._idle += [self._key(edit)] if reason in (NO_CHANGE, WEAKENS) else []
+
+    def _screened(self, screen: Screen, edit: Edit) -> Candidate:
+        file = edit.site.scope.file
+        for after in edit.spellings:
+            sources = {file.path: file.source_with(edit.site.node, after)}
+            with suppress(Broken, Rejected, SetAside):
+                with reading(sources):
+                    claim = imported(self._loaded)
+                    if edit.target != "hypothesis":
+                        return Candidate(edit, after, sources, claim, screen.of_bound(edit, claim))
+                    taken = screen.of_hypothesis(claim)
+                return Candidate(edit, after, sources, claim, screen.newly_admitted(taken))
+        raise LeftOut(BREAKS)
+
+    def _checked(self) -> list[tuple[Candidate, ClaimResult]]:
+        """Each on a small budget; then the open ones on the full one, while the claim's share lasts."""
+        share = min(max(_FIRST_RUNS / max(len(self.candidates), 1), _LEAST_SHARE), _MOST_SHARE)
+        found = [self._check(candidate, _scaled(self._preset, share)) for candidate in self.candidates]
+        full = self._preset._replace(reserve=min(self._preset.reserve, self.result.work / 2))
+        doubts = list(map(_doubt, self.candidates, found))
+        for place in sorted(range(len(found)), key=lambda place: -doubts[place]):
+            runs = _RUNS_IF_UNDECIDED if found[place].verdict == "inconclusive" else _RUNS
+            if doubts[place] > 0 and self._work < runs * self.result.work:
+                found[place] = self._check(self.candidates[place], full)
+        kept = []
+        for candidate, result in zip(self.candidates, found, strict=True):
+            if result.verdict == "error":
+                self._leave_out(candidate.edit, BREAKS)
+            elif candidate.screened.is_mostly_weaker and _OUTCOMES[result.verdict] != "caught":
+                self._leave_out(candidate.edit, WEAKENS)
+            else:
+                kept.append((candidate, result))
+        return kept
+
+    def _check(self, candidate: Candidate, preset: Preset) -> ClaimResult:
+        looks = self._errand.looks if candidate.screened.shares_draws else None
+        errand = Errand(
+            f"{self._key(candidate.edit)} {preset.work}", preset, candidate.screened.starts, looks
+        )
+        settings = Settings(self._settings.seed, self._settings.budget, max(self._settings.alpha / 2, 1e-100))
+        with reading(candidate.sources):
+            found = check(candidate.claim, settings, 0, self._timeout, errand)
+        self._work += found.work
+        return found
+
+    def _mutant(self, candidate: Candidate, found: ClaimResult) -> Mutant:
+        edit, screened, outcome = candidate.edit, candidate.screened, _OUTCOMES[found.verdict]
+        leaning, message = None, evidence.of_caught(found) if outcome == "caught" else found.message
+        if outcome == "survived":
+            leaning, message = evidence.of_survivor(screened, self.result, found)
+        return Mutant(
+            claim=found.id,
+            key=self._key(edit),
+            edit=edit.words.replace("the bound", "the threshold") if screened.moves_event else edit.words,
+            before=edit.before,
+            after=candidate.after,
+            outcome=outcome,
+            message=message,
+            file=display_name(edit.site.scope.file.path),
+            line=edit.site.node.lineno,
+            witness=found.witness,
+            ratio=found.ratio,
+            effect=None if screened.admitted or screened.moves_event else 1 - 1 / screened.factor,
+            leaning=leaning,
+        )
+
+
+def _doubt(candidate: Candidate, found: ClaimResult) -> float:
+    """Above 0 where a longer search may yet catch it."""
+    if candidate.screened.is_mostly_weaker or found.verdict not in ("supported", "inconclusive"):
+        return 0.0
+    if found.verdict == "inconclusive":
+        return 2.0
+    if found.limits:
+        return max((limit.exponent and limit.exponent.estimate) or 0.0 for limit in found.limits) - _LEVEL
+    return min((found.ratio and found.ratio.estimate) or 0.0, 1.0) - _NEAR
+
+
+def _scaled(preset: Preset, share: float) -> Preset:
+    coarsest = BUDGETS["quick"]
+    return preset._replace(
+        work=share * preset.work,
+        reserve=share * preset.reserve,
+        sampled_instances=max(int(share * preset.sampled_instances), _FEWEST_SAMPLED),
+        computed_instances=max(int(share * preset.computed_instances), _FEWEST_COMPUTED),
+        resolution=min(preset.resolution / share**0.5, coarsest.resolution),
+        fine_resolution=min(preset.fine_resolution / share**0.5, coarsest.fine_resolution),
+    )
