@@ -35,6 +35,7 @@ def root(function):
 tail, isf = stats.norm.sf, stats.norm.isf
 LEAST = {
     "a computed bound": (lambda c, C: exact(7.0) <= C**2, math.sqrt(7)),
+    "a huge constant": (lambda c, C: exact(1.0) <= 1e-20 * C, 1e20),
     "a computed exponent": (lambda c, C: exact(1e-40) <= math.exp(-c * 9), 9 / math.log(1e40)),
     "a bound": (lambda c, C: mean(abs(g())) <= C / 100, 100 * math.sqrt(2 / math.pi)),
     "a lower bound": (lambda c, C: moment(g(), 2) >= 30 * c, 30),
@@ -102,6 +103,13 @@ def test_its_standard_error_is_the_spread_of_its_estimates(name):
     assert np.mean([reading.error for reading in readings]) == pytest.approx(spread, rel=0.4)
 
 
+def test_a_tight_comparison_needs_no_larger_constant_by_chance():
+    for seed in range(8):
+        assert reading_of(lambda c, C: excluded_from(99, C, mean(g() ** 2) <= 1), 10**5, seed).score == 0
+        coin = reading_of(lambda c, C: probability((g() > 0) / 3 >= c) >= 0.5, 10**5, seed)
+        assert coin.score == pytest.approx(3, rel=0.05)
+
+
 def test_a_probability_beyond_the_depth_gives_no_constant():
     reading = reading_of(lambda c, C: probability(g() > 16) <= math.exp(-256 * c))
     assert reading.at_depth
@@ -128,8 +136,9 @@ def test_a_body_that_changes_its_arguments_starts_afresh_at_each_k():
     "body",
     [
         lambda d, c, C: exact(d - 5.0) <= C * abs(d - 7) - c,
+        lambda d, c, C: exact(min(d / 5, 1.0)) <= (1 - c / 2) ** 3,
+        lambda d, c, C: probability(sample(lambda rng, n: rng.integers(1, 3, n) - 1.0) >= c) >= 0.7,
         lambda d, c, C: mean(g() ** 2) <= d / 2 - c,
-        lambda d, c, C: probability(abs(g()) > c * d) >= 1.01,
     ],
 )
 def test_it_is_refuted_where_no_values_will_do(body):

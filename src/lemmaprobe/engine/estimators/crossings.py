@@ -15,6 +15,7 @@ _FAR = 40.0  # the height of sides that have no ratio
 _BARELY = 1e-15  # a comparison that holds is at least this far below 0
 _OTHER_WAY = 3 * STEP
 _EDGE = 1e-6  # how closely the K is found from which the hypotheses exclude the instance
+_TIE = 0.05  # of the bound: the resolution to which a tight comparison is then taken to hold
 _CLEARLY = 3  # standard errors
 
 
@@ -59,6 +60,7 @@ class Crossings:
         """`admits` says whether the hypotheses do, and costs less than a probe."""
         self._probe, self._admits, self._start, self._stride = probe, admits, start, stride
         self.probes: dict[float, Probe] = {}
+        self._forgiven = 0.0
         self.at(start)
 
     def at(self, u: float) -> Probe:
@@ -76,7 +78,20 @@ class Crossings:
         probe = self.at(u)
         if probe.error:
             return -_FAR if any(v < u and other.reading for v, other in self.probes.items()) else _FAR
-        return _logarithm(score(probe.reading)) if probe.reading and not probe.reading.vacuous else -_FAR
+        if not probe.reading or probe.reading.vacuous:
+            return -_FAR
+        return _logarithm(score(probe.reading) - self._forgiven)
+
+    def forgives_a_tie(self) -> bool:
+        """If it is tight even at the largest K, noise must not decide between a K and none."""
+        top = next(reading for u in sorted(self.probes, reverse=True) if (reading := self.probes[u].reading))
+        if top.violated or possibly(top) <= 0:
+            return False
+        if possibly(top) <= _TIE:
+            self._forgiven = possibly(top)
+        elif 0 < top.score < _CLEARLY * top.error:  # its upper end stays open, and asks for more draws
+            self._forgiven = top.score + top.error
+        return self._forgiven > 0
 
     def bracket(self, score: Score) -> tuple[float, float]:
         """The last probe that fails, and the next. Either is infinite if there is none."""

@@ -24,6 +24,7 @@ from lemmaprobe.engine.statistics.accumulators import Estimate
 _COSTLIER, _MOST_COSTLIER = 2, 256  # times the first cost, where K sets the size of a draw
 _FINEST, _ROUGHEST = 1e-4, 0.04  # shares of K, to which it is found
 _END_SHARE = 0.15  # of its distance from the estimate, to which an end is found
+_FINEST_EVENT = math.log(1e9)  # beyond it, a threshold c * x would be decided as a tie with 0
 _REPLAYED = 0.1  # of a draw's work, to use it again
 _ERRORS = 2  # the standard error is taken over this many on each side, so that a jump shows
 
@@ -38,7 +39,7 @@ class _Solver:
         self._looks: dict[float, Look] = {}
         self.common: Look | None = None  # of the averages that do not depend on K
         self._rows: SharedRows | None = None
-        if isinstance(lead := earlier.courses.get(0), Lead) and (model := model_at(least, lead.u)):
+        if isinstance(lead := earlier.courses.get(0), Lead) and (model := _drawable(least, lead.u)):
             self._rows = SharedRows(lead, model, n, CountingGenerator(np.random.SFC64(self._seed + 1)))
             self._n, self._before = self._rows.n, replace(self._before, courses={0: self._rows.course})
 
@@ -50,7 +51,9 @@ class _Solver:
         return look
 
     def _probe(self, u: float) -> Probe:
-        first, model = self._least.first, model_at(self._least, u)
+        first, model = self._least.first, _model_at(self._least, u)
+        if model and u > _FINEST_EVENT and model.sampler is not first.sampler and model.averages[0].boolean:
+            model = _model_at(self._least, _FINEST_EVENT)
         if model is None:
             return Probe()
         if model.sampler is first.sampler:
@@ -66,18 +69,20 @@ class _Solver:
         start, error = known or (statement.start, STEP)
         crossings = Crossings(self._probe, statement.admits, start, min(max(3 * error, _FINEST), STEP))
         tolerance = min(max(error * math.sqrt(self._earlier.n / self._n) / 2, _FINEST), _ROUGHEST)
-        u = crossings.least(tolerance if known else _ROUGHEST, statement.names)
-        below, above = crossings.bracket(estimated)
-        near = min(self._looks, key=lambda v: (v != above, abs(v - (below if above == math.inf else above))))
-        look = self._looks[near]
-        estimate = self._estimate(crossings, u, [below, above], look)
+        tolerance = tolerance if known else _ROUGHEST
+        estimate, look = self._estimate(crossings, tolerance)
+        if crossings.forgives_a_tie():
+            estimate, look = self._estimate(crossings, tolerance)
         courses = self._earlier.courses if self._rows else dict.fromkeys(look.courses and [0])
         work = self._work + (self._rows.steered.work if self._rows else 0.0)
         return Look(
             self._n, [estimate], {}, courses, work, [replace(look, courses={}) if self._rows else look]
         )
 
-    def _estimate(self, crossings: Crossings, u: float, bracket: list[float], look: Look) -> Estimate:
+    def _estimate(self, crossings: Crossings, tolerance: float) -> tuple[Estimate, Look]:
+        """With the look nearest to it, on the side where the comparison holds."""
+        u, bracket = crossings.least(tolerance, self._least.statement.names), crossings.bracket(estimated)
+        look = self._looks[min((v for v in self._looks if v >= bracket[1]), default=max(self._looks))]
         beside = [r for v in bracket if v in crossings.probes and (r := crossings.probes[v].reading)]
         is_cheap = all(each is self.common for each in self._looks.values())
 
@@ -96,12 +101,16 @@ class _Solver:
         error = (
             0.0 if low == high else (more - less) / (2 * _ERRORS) if more < math.inf else max(k - less, k / 2)
         )
+        if 0 < k < math.inf:
+            error = math.hypot(
+                error, k * (bracket[1] - bracket[0]) / 4
+            )  # K may lie anywhere between two probes
         roughness = max((reading.roughness for reading in beside), default=0.0)
         if 0 < k < math.inf and all(average.boolean for average in self._least.first.averages):
             roughness = min(roughness, error / k)  # a rough probability may fix K well
         is_unseen = still and not k and high > 0
         interval = Interval(*map(np.array, (low, k, math.inf if is_unseen else high)))
-        return Estimate(
+        estimate = Estimate(
             interval,
             interval if look.is_rigorous else Interval(np.array(-np.inf), interval.mid, np.array(np.inf)),
             error=np.array(error if k < math.inf or low == high else math.inf),
@@ -113,6 +122,7 @@ class _Solver:
             depth=max(estimate.depth for estimate in look.estimates),
             beyond_depth=any(reading.at_depth for reading in beside),
         )
+        return estimate, look
 
 
 def _known(look: Look) -> tuple[float, float] | None:
@@ -121,7 +131,7 @@ def _known(look: Look) -> tuple[float, float] | None:
     return (math.log(k), float(look.estimates[0].error) / k) if 0 < k < math.inf else None
 
 
-def model_at(least: Least, u: float) -> Model | None:
+def _model_at(least: Least, u: float) -> Model | None:
     """It has the first model's sampler, if K has no part in its averages."""
     comparison, first = least.statement.comparison_at(least.index, u), least.first
     if comparison is None:
@@ -135,12 +145,17 @@ def model_at(least: Least, u: float) -> Model | None:
     return model
 
 
+def _drawable(least: Least, u: float) -> Model | None:
+    model = _model_at(least, u)
+    return model and Model.of(model.sampler.of(model.averages), model.comparisons)
+
+
 def _deepened(least: Least, earlier: Look, reach: Reach, rng: CountingGenerator, alpha: float) -> Look:
     if earlier.courses:
         return replace(earlier, work=0.0)
     u, (before,) = (_known(earlier) or [least.statement.start])[0], earlier.parts
-    model, further = model_at(least, u) or least.first, model_at(least, u + STEP)
-    moves = further is not None and further.sampler is not model.sampler
+    model, further = _drawable(least, u) or least.first, _model_at(least, u + STEP)
+    moves = further is not None and not alike(further.averages, model.averages)
     if further and moves and [average.boolean for average in model.averages] == [True]:
         lead, n, work = None, 0, 0.0
         with giving_up():
@@ -154,7 +169,7 @@ def _deepened(least: Least, earlier: Look, reach: Reach, rng: CountingGenerator,
         if not found.courses:
             return replace(earlier, work=found.work)
         solver, work = _Solver(least, found.n, rng, alpha, replace(earlier, parts=[found])), found.work or 0.0
-        solver.common = found if model.sampler is least.first.sampler else None
+        solver.common = found if alike(model.averages, least.first.averages) else None
     look = solver.solve()
     return replace(look, work=work + (look.work or 0.0))
 

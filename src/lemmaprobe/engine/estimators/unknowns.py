@@ -13,7 +13,7 @@ from lemmaprobe.engine.estimators.alike import alike
 from lemmaprobe.engine.estimators.base import Look, Model
 from lemmaprobe.engine.estimators.crossings import CEILING, FLOOR, STEP, Crossings, Probe
 from lemmaprobe.engine.estimators.draws import Sampler
-from lemmaprobe.engine.estimators.readings import read
+from lemmaprobe.engine.estimators.readings import Reading, read
 from lemmaprobe.engine.instances.guard import Rejected, SetAside
 from lemmaprobe.engine.language.annotations import Notes, taking_notes
 from lemmaprobe.engine.language.quantities import Average, Comparison, Constant, averages_in
@@ -24,6 +24,8 @@ from lemmaprobe.timeouts import user_call
 
 _TOLERANCE = 1e-6  # of a computed K
 _MOST_RAISED = 4 * STEP  # a formula that still breaks down there is an error
+_ROUNDED_FROM, _THOUSAND = math.log(1e5), math.log(1e3)
+_SLIGHT, _LAST_DIGITS = 1e-8, 1e-14  # of the sides
 _RELATION, _ONE = LeastConstant(), Constant(1.0)
 
 
@@ -113,17 +115,25 @@ class Statement:
             return Comparison(_RELATION, least, _ONE)
         with np.errstate(all="ignore"):
             crossings = Crossings(partial(self._computed, index), self.admits, self.start)
-            k = math.exp(crossings.least(_TOLERANCE, self.names))
-        if k < math.inf:
-            return Comparison(_RELATION, Constant(k, 2 * _TOLERANCE * k), _ONE)
-        reading = crossings.probes[CEILING].reading
-        assert reading
-        return Comparison(_RELATION, Constant(reading.gap), Constant(0.0))
+            u = crossings.least(_TOLERANCE, self.names)
+            failing = crossings.probes[CEILING].reading if u == math.inf else _lost_to_rounding(crossings, u)
+        if failing:
+            return Comparison(_RELATION, Constant(failing.gap), Constant(0.0))
+        return Comparison(_RELATION, Constant(math.exp(u), 2 * _TOLERANCE * math.exp(u)), _ONE)
 
     def _computed(self, index: int, u: float) -> Probe:
         if (comparison := self.comparison_at(index, u)) is None:
             return Probe()
         return Probe(read(Model.of(self.sampler.of([]), [comparison]), 0, Look()))
+
+
+def _lost_to_rounding(crossings: Crossings, u: float) -> Reading | None:
+    """1 <= 1 - c holds for no c, though floats let a tiny one pass. If so, its reading at a larger c."""
+    if u < _ROUNDED_FROM:
+        return None
+    smaller, larger = (crossings.at(u + way * _THOUSAND).reading for way in (-1, 1))
+    is_lost = smaller and larger and 0 < smaller.score < _SLIGHT and larger.score > -_LAST_DIGITS
+    return smaller if is_lost else None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
