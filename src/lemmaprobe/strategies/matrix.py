@@ -1,6 +1,8 @@
 """Descriptions of matrices and unit vectors, and their strategies."""
 
+import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from hypothesis import strategies as st
@@ -12,6 +14,7 @@ _PSD = ("identity", "rank-one", "diagonal", "psd", "ones")
 _SYMMETRIC = (*_PSD, "signed", "symmetric", "hollow")
 _GENERAL = (*_SYMMETRIC, "dense", "row", "column", "shift")
 _VECTORS = ("first", "last", "flat", "alternating", "random")
+_LARGEST_FREE, _GRADING = 12, 4  # a larger matrix has too many numbers to search
 
 SCALES = st.sampled_from([1.0, 100.0, 0.01])
 """An overall factor, which exposes a statement whose sides scale differently."""
@@ -104,6 +107,30 @@ def symmetric_matrices() -> st.SearchStrategy[Matrix]:
 
 def psd_matrices(*, definite: bool = False) -> st.SearchStrategy[Matrix]:
     return _matrices(("identity", "diagonal", "psd") if definite else _PSD)
+
+
+def free_psd_matrices(d: int, low: float = 0.0, high: float = 1.0) -> st.SearchStrategy[np.ndarray]:
+    """Every symmetric d × d array with its spectrum in [low, high], as eigenvalues and angles to move.
+
+    The simplest is `high` times the identity. Eigenvalues are graded, so that tiny ones are common.
+    """
+    if not (1 <= d <= _LARGEST_FREE and 0 <= low < high < math.inf):
+        raise ValueError(
+            f"free_psd_matrices needs d from 1 to {_LARGEST_FREE} and 0 <= low < high, "
+            f"got {d!r}, {low!r}, {high!r}; psd_matrices() describes larger ones"
+        )
+    planes = list(combinations(range(d), 2))
+
+    def matrix(drops: tuple[float, ...], turns: tuple[float, ...]) -> np.ndarray:
+        basis = np.eye(d)
+        for plane, turn in zip(planes, turns, strict=True):
+            cos, sin = math.cos(turn * math.pi / 2), math.sin(turn * math.pi / 2)
+            basis[:, plane] = basis[:, plane] @ [[cos, -sin], [sin, cos]]
+        spectrum = low + (high - low) * (1 - np.array(drops)) ** _GRADING
+        product = basis * spectrum @ basis.T
+        return (product + product.T) / 2
+
+    return st.builds(matrix, st.tuples(*[st.floats(0, 1)] * d), st.tuples(*[st.floats(-1, 1)] * len(planes)))
 
 
 def unit_vectors() -> st.SearchStrategy[Vector]:
