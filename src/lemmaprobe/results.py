@@ -1,5 +1,6 @@
 """The format of `results.json`. It is strict JSON: a number that is not finite is null."""
 
+from importlib import import_module
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -152,6 +153,13 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
     draws: int = 0
     work: int = 0
     reused: bool = False
+
+    # These two live in a higher layer, which is loaded by name when it is first used.
+    def __repr__(self) -> str:
+        return import_module("lemmaprobe.report.notebook").result_line(self)
+
+    def _repr_html_(self) -> str:
+        return import_module("lemmaprobe.report.notebook").result_html(self)
 
     @property
     def as_expected(self) -> bool:

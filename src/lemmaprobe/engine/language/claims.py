@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from numbers import Real
 from typing import Any, get_args
 
@@ -60,6 +61,14 @@ class Claim:
 
     def __repr__(self) -> str:
         return f"<claim {self.id!r} of {', '.join([*self.given, *self.lowest_rungs]) or 'no parameter'}>"
+
+    # These two live in higher layers, which are loaded by name when they are first used.
+    def at(self, /, **values: Any) -> Any:
+        """Measure both sides at one instance. An unknown constant that is left out takes its least value."""
+        return import_module("lemmaprobe.engine.verdict.one_instance").sides_at(self, values)
+
+    def _repr_html_(self) -> str:
+        return import_module("lemmaprobe.report.notebook").claim_html(self)
 
     def constants_at(self, k: float) -> dict[str, float]:
         """One number stands for all the unknown constants: a large one is k, and a small one 1 / k."""

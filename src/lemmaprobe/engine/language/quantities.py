@@ -338,9 +338,13 @@ class Comparison:
     )
     all = any = refusal("arrays are compared entry by entry: return the comparison, without all() or any()")
 
+    @property
+    def written(self) -> tuple[Quantity, Quantity]:
+        """The sides in the order in which they were written."""
+        return (self.right, self.left) if self.relation.side_names[0] == "right" else (self.left, self.right)
+
     def __repr__(self) -> str:
-        left, right = (self.left, self.right)[:: -1 if self.relation.side_names[0] == "right" else 1]
-        name = self.relation.name
+        (left, right), name = self.written, self.relation.name
         return f"{name}({left!r}, {right!r})" if name.isidentifier() else f"{left!r} {name} {right!r}"
 
     @cached_property
