@@ -1,17 +1,20 @@
 """The alternative: plain Hypothesis, with a t-test on a fixed sample for each example."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
 from scipy import stats
 
 from lemmaprobe import Claim, Comparison
 from lemmaprobe.engine.language.intervals import Interval
+from lemmaprobe.engine.language.nested import Nested
 
 EXAMPLES, DRAWS, ALPHA = 100, 10_000, 1e-6
-CONSTANT = 100  # a test of single examples has to pick the constant of a lesssim
+CONSTANT = 100  # a test of single examples has to pick the constant of a lesssim, and any unknown one
 TOLERANCE = 1e-9
 
 
@@ -25,8 +28,13 @@ class Violation(AssertionError):
     pass
 
 
-def _t_interval(average, batch) -> Interval:
-    values = np.asarray(average.function(batch), float)
+def _t_interval(average, rng, batches) -> Interval:
+    if isinstance(average, Nested):  # it plugs in the inner estimates
+        inner = {each: _t_interval(each, rng, batches).mid for each in average.inner_averages}
+        average = average.at_values([quantity.at(inner) for quantity in average.inner])
+    if average.source not in batches:
+        batches[average.source] = average.source.draw(rng, DRAWS)
+    values = np.asarray(average.function(batches[average.source]), float)
     values = values if average.order is None else np.abs(values) ** average.order
     span = Interval.around(values.mean(axis=0), stats.t.isf(ALPHA, DRAWS - 1) * stats.sem(values, axis=0))
     return (
@@ -62,16 +70,16 @@ def check(claim: Claim, run_seed: int) -> Outcome:
         if outcome.caught:
             return
         try:
-            returned = claim(**claim.bases[0], **instance)
+            returned = claim(**claim.bases[0], **instance, **claim.constants_at(CONSTANT))
         except ArithmeticError:
             return
         comparisons = returned if isinstance(returned, list) else [returned]
         averages = dict.fromkeys(average for comparison in comparisons for average in comparison.averages)
-        batches = {source: source.draw(rng, DRAWS) for source in dict.fromkeys(a.source for a in averages)}
+        batches = {}
+        intervals = {average: _t_interval(average, rng, batches) for average in averages}
         outcome.draws += DRAWS * bool(batches)
-        intervals = {average: _t_interval(average, batches[average.source]) for average in averages}
         outcome.caught = any(_violated(comparison, intervals) for comparison in comparisons)
 
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), suppress(Unsatisfiable):
         test()
     return outcome
