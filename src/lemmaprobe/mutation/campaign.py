@@ -3,11 +3,15 @@
 import hashlib
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
+from lemmaprobe.engine.estimators.model import as_comparisons
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, neutral_process
 from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.language.quantities import Comparison
 from lemmaprobe.engine.verdict.errand import Errand, Looks
 from lemmaprobe.engine.verdict.shards import merge
 from lemmaprobe.engine.verdict.verify import check
@@ -17,8 +21,9 @@ from lemmaprobe.mutants import Mutant, Mutants, Mutated, Outcome, fingerprint
 from lemmaprobe.mutation import evidence
 from lemmaprobe.mutation.edits import Edit, edits_of
 from lemmaprobe.mutation.program import Lines, Program, noting_lines
-from lemmaprobe.mutation.screening import BREAKS, NO_CHANGE, WEAKENS, LeftOut, Screen, Screened
+from lemmaprobe.mutation.screening import Screen, Screened
 from lemmaprobe.mutation.slicing import Slicer
+from lemmaprobe.mutation.tally import BREAKS, NO_CHANGE, WEAKENS, LeftOut
 from lemmaprobe.mutation.variants import imported, reading
 from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import BUDGETS, Preset, Settings
@@ -54,7 +59,8 @@ def mutate(loaded: LoadedClaim, settings: Settings, timeout: float) -> Mutants:
 class Campaign:
     def __init__(self, loaded: LoadedClaim, settings: Settings, timeout: float) -> None:
         self._loaded, self._settings, self._timeout = loaded, settings, timeout
-        self._preset, self._errand = BUDGETS[settings.budget], Errand(looks=Looks())
+        self._looks: dict[tuple[int, ...], Looks] = {(): {}}  # by the comparisons that were kept
+        self._preset, self._errand = BUDGETS[settings.budget], Errand(looks=self._looks[()])
         shards = range(self._preset.shards)
         self.result = merge([check(loaded.claim, settings, shard, timeout, self._errand) for shard in shards])
         self.candidates: list[Candidate] = []
@@ -86,7 +92,7 @@ class Campaign:
             with noting_lines(on_import):
                 claim = imported(self._loaded)
             with noting_lines(ran):
-                screen = Screen(self._loaded.claim, claim, self._errand.tried)
+                screen = Screen(self._loaded.claim, claim, self._errand.tried, self.result)
         edits, seen = edits_of(Slicer(Program(on_import, ran))), set()
         self._left_out.update([BEYOND] * (len(edits) - MOST_EDITS))
         for edit in edits[:MOST_EDITS]:
@@ -125,7 +131,7 @@ class Campaign:
         share = min(max(_FIRST_RUNS / max(len(self.candidates), 1), _LEAST_SHARE), _MOST_SHARE)
         found = [self._check(candidate, _scaled(self._preset, share)) for candidate in self.candidates]
         full = self._preset._replace(reserve=min(self._preset.reserve, self.result.work / 2))
-        doubts = list(map(_doubt, self.candidates, found))
+        doubts = list(map(_doubt, (candidate.screened for candidate in self.candidates), found))
         for place in sorted(range(len(found)), key=lambda place: -doubts[place]):
             runs = _RUNS_IF_UNDECIDED if found[place].verdict == "inconclusive" else _RUNS
             if doubts[place] > 0 and self._work < runs * self.result.work:
@@ -141,13 +147,14 @@ class Campaign:
         return kept
 
     def _check(self, candidate: Candidate, preset: Preset) -> ClaimResult:
-        looks = self._errand.looks if candidate.screened.shares_draws else None
-        errand = Errand(
-            f"{self._key(candidate.edit)} {preset.work}", preset, candidate.screened.starts, looks
-        )
+        screened = candidate.screened
+        if screened.is_slight:  # no growth test could tell it from the claim
+            return self.result
+        looks = self._looks.setdefault(screened.kept, {}) if screened.shares_draws else None
+        errand = Errand(f"{self._key(candidate.edit)} {preset.work}", preset, screened.starts, looks)
         settings = Settings(self._settings.seed, self._settings.budget, max(self._settings.alpha / 2, 1e-100))
         with reading(candidate.sources):
-            found = check(candidate.claim, settings, 0, self._timeout, errand)
+            found = check(_only(candidate.claim, screened.kept), settings, 0, self._timeout, errand)
         self._work += found.work
         return found
 
@@ -173,9 +180,20 @@ class Campaign:
         )
 
 
-def _doubt(candidate: Candidate, found: ClaimResult) -> float:
+def _only(claim: Claim, places: tuple[int, ...]) -> Claim:
+    """The other comparisons of its list are supported already, and a tight one would hide these."""
+
+    @wraps(claim.function)
+    def kept(**arguments: Any) -> list[Comparison]:
+        comparisons = as_comparisons(claim.function(**arguments))
+        return [comparisons[place] for place in places if place < len(comparisons)] or comparisons
+
+    return replace(claim, function=kept) if places else claim
+
+
+def _doubt(screened: Screened, found: ClaimResult) -> float:
     """Above 0 where a longer search may yet catch it."""
-    if candidate.screened.is_mostly_weaker or found.verdict not in ("supported", "inconclusive"):
+    if screened.is_mostly_weaker or screened.is_slight or found.verdict not in ("supported", "inconclusive"):
         return 0.0
     if found.verdict == "inconclusive":
         return 2.0

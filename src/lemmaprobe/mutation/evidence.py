@@ -4,10 +4,10 @@ import math
 
 from lemmaprobe.formatting import format_number, format_share, format_values, plural
 from lemmaprobe.mutants import Leaning
-from lemmaprobe.mutation.screening import Screened
+from lemmaprobe.mutation.screening import SLIGHT, Screened
 from lemmaprobe.results import ClaimResult
 
-_MATTERS, _MATTERS_UNDER_CONSTANT = 1.05, 2.5  # factors by which an edit must move a side somewhere
+_MATTERS_UNDER_CONSTANT, _DRIVEN = 2.5, 1.5  # factors: on a side somewhere, and along a whole limit
 _FAR = 1e-3  # with so small a ratio, a check cannot feel an edit
 _SHARPER = "The statement may be sharpened."
 
@@ -31,7 +31,7 @@ def of_survivor(screened: Screened, claim: ClaimResult, found: ClaimResult) -> t
             "blind",
             f"{_effect(screened)} An identity cannot hold both ways: the check misses so small a change.",
         )
-    if screened.factor < _MATTERS and not (screened.admitted or screened.moves_event):
+    if screened.factor < SLIGHT and not (screened.admitted or screened.moves_event):
         return (
             "blind",
             f"The changed part never mattered. {_effect(screened)} {nearest} Try ranges where it does.",
@@ -48,12 +48,25 @@ def _under_constant(screened: Screened, claim: ClaimResult, found: ClaimResult) 
     said = f"{_effect(screened)} {constants}"
     if screened.admitted or screened.moves_event:
         return "sharper", f"{said} {_SHARPER}"
-    if screened.factor < _MATTERS_UNDER_CONSTANT:
+    if screened.factor < _MATTERS_UNDER_CONSTANT and not _driving(claim, found):
         advice = "Add a limit along which it does, if there is one."
         return "blind", f"The changed part never mattered by more than a constant. {said} {advice}"
+    if driving := _driving(claim, found):
+        return "sharper", f"{said} The limit in {driving} drives the changed part. {_SHARPER}"
     if after >= before * math.sqrt(screened.factor):
         return "blind", f"{said} The constant took up the change: add a limit that drives the changed part."
     return "sharper", f"{said} {_SHARPER}"
+
+
+def _driving(claim: ClaimResult, found: ClaimResult) -> str:
+    """A limit along which the mutant's ratio draws away from the claim's."""
+    own = {(limit.name, rung.x): rung.ratio.estimate for limit in claim.limits for rung in limit.rungs}
+    for limit in found.limits:
+        pairs = [(rung.ratio.estimate, own.get((limit.name, rung.x))) for rung in limit.rungs]
+        quotients = [new / old for new, old in pairs if new and old]
+        if quotients and quotients[-1] > _DRIVEN * quotients[0]:
+            return limit.name
+    return ""
 
 
 def _effect(screened: Screened) -> str:

@@ -15,7 +15,7 @@ from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarde
 from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.intervals import TINY, Array
-from lemmaprobe.engine.language.quantities import Average, Comparison, averages_in
+from lemmaprobe.engine.language.quantities import Average, averages_in
 from lemmaprobe.engine.search import survey
 from lemmaprobe.engine.search.heights import (
     absolute_gap,
@@ -30,21 +30,15 @@ from lemmaprobe.engine.verdict.bench import Point
 from lemmaprobe.engine.verdict.replay import comparisons_at
 from lemmaprobe.mutation.edits import Edit
 from lemmaprobe.mutation.probes import Probe
+from lemmaprobe.mutation.tally import BREAKS, NO_CHANGE, OTHER_CLAIM, LeftOut, Tally
+from lemmaprobe.results import ClaimResult
 
-BREAKS, WEAKENS, NO_CHANGE = "breaks the claim", "only weakens it", "changes nothing"
-OTHER_CLAIM, CONSTANT_ALONE = "changes what is bounded", "changes only the hidden constant"
-
+SLIGHT = 1.05  # a smaller factor on a side is within the noise of a check
 _TIGHT, _INSTANCES, _MOST_INSTANCES = 4, 24, 64  # the last is for an edit that has shown no effect yet
 _PROBED = 6  # instances at which the draws are always compared
 _PROBE_WORK, _COSTLIEST_PROBE, _MOST_DRAWS = 2e4, 2e6, 256
 _STARTS, _STARTS_UNDER_CONSTANT, _SURVEYED = 6, 2, 120
-_ROUNDING = 1e-9  # of a side
-_BOUNDED = 4.5  # a sum of four terms is within this factor of the largest
 _UNKNOWN = np.array(0.5)  # for an average with no estimate: any value shows which way an edit points
-
-
-class LeftOut(Exception):
-    """The edit does not make the claim stronger. The message says why."""
 
 
 @dataclass
@@ -55,6 +49,8 @@ class Screened:
     moves_event: bool = False
     is_mostly_weaker: bool = False  # then it is of interest only if it is caught
     factor: float = 1.0  # the largest by which it tightened a side
+    is_slight: bool = False  # it is under a hidden constant, and within that factor even at the last rungs
+    kept: tuple[int, ...] = ()  # the places of the comparisons that it changes, unless that may be all
     admitted: int = 0  # of the surveyed instances, if it relaxes a hypothesis
 
 
@@ -89,25 +85,35 @@ class _Known:
             self.values = [_UNKNOWN] * len(self.spot.averages)
         self.sides, self.is_probed = self.spot.sides(self.values), False
 
+    def score(self, spot: _Spot, sides: list[list[Array]], tally: Tally) -> float:
+        """About how near a mutant with these sides comes to failing. It adds them to the tally."""
+        scores = [-math.inf]
+        for place, (comparison, reading) in enumerate(zip(spot.comparisons, self.readings, strict=False)):
+            rise = tally.add(place, comparison.relation, self.sides[place], sides[place])
+            if rise > 0 and not reading.vacuous:
+                scores.append(max(reading.score, -1.0) + rise / max(reading.scale, TINY))
+        return max(scores)
 
-def _chosen(trials: list[Trial]) -> list[Trial]:
-    """The tight ones of each comparison, and then others that are far apart."""
+
+def _chosen(trials: list[Trial], result: ClaimResult) -> list[Trial]:
+    """The last rungs, the tight instances of each comparison, and then others that are far apart."""
+    rungs = [rung.instance.values for limit in result.limits for rung in limit.rungs[-1:]]
+    last = [trial for trial in trials if trial.instance.values in rungs]
     fit = [trial for trial in trials if not trial.instance.delicate] or trials
-    aims = [aim_at(height, indices) for indices in places(fit)[:_TIGHT] for height in (ratio, relative_gap)]
-    tight = [trial for aim in aims for trial in peaks(fit, aim, _TIGHT)] or peaks(
-        fit, aim_at(absolute_gap), _TIGHT
-    )
-    return list(dict.fromkeys([*tight[: _INSTANCES // 2], *far_apart(fit, _MOST_INSTANCES)]))[
-        :_MOST_INSTANCES
-    ]
+    heights = ratio, relative_gap
+    aims = [aim_at(height, indices) for indices in places(fit)[:_TIGHT] for height in heights]
+    tight = [trial for aim in aims for trial in peaks(fit, aim, _TIGHT)]
+    tight = (tight or peaks(fit, aim_at(absolute_gap), _TIGHT))[: _INSTANCES // 2]
+    chosen = dict.fromkeys([*last[: _INSTANCES // 4], *tight, *far_apart(fit, _MOST_INSTANCES)])
+    return list(chosen)[:_MOST_INSTANCES]
 
 
 class Screen:
-    def __init__(self, checked: Claim, claim: Claim, trials: list[Trial]) -> None:
+    def __init__(self, checked: Claim, claim: Claim, trials: list[Trial], result: ClaimResult) -> None:
         """`claim` is `checked`, imported again. This runs its body and its draws, for the caller to trace."""
         self._claim, self._trials = claim, trials
         self._known: list[_Known] = []
-        for trial in _chosen(trials):
+        for trial in _chosen(trials, result):
             with suppress(Rejected, SetAside, Broken):
                 point = _carried(Point(trial.instance.choices, trial.instance.fixed), checked, claim)
                 self._known.append(_Known(claim, point, trial))
@@ -118,30 +124,31 @@ class Screen:
                 known.is_probed = bool(known.spot.probes)
 
     def of_bound(self, edit: Edit, mutant: Claim) -> Screened:
-        # What is measured for unknown constants depends on the bound.
-        found, tally = Screened(shares_draws=not mutant.constants), _Tally(edit, bool(mutant.constants))
-        for place, known in enumerate(self._known):
-            if place >= _INSTANCES and (tally.stronger or tally.weaker):
+        found = Screened(shares_draws=not mutant.constants)  # the least constants depend on the bound
+        tally, scores = Tally(edit, bool(mutant.constants)), []
+        for count, known in enumerate(self._known):
+            if count >= _INSTANCES and (
+                tally.tightening >= SLIGHT or tally.is_outright or tally.is_mostly_weaker
+            ):
                 break
             with suppress(Rejected, SetAside):
                 spot = _Spot(mutant, _carried(known.spot.point, self._claim, mutant), known.cost)
                 if (values := _values(known, spot, found)) is not None:
                     sides = spot.sides(values)
-                    tally.add(known, spot, sides)
+                    scores.append((known.score(spot, sides, tally), spot.point))
                     found.signature += [rounded(side.sum(), 9) for pair in sides for side in pair]
         if edit.target == "subject" and found.moves_event:
             raise LeftOut(OTHER_CLAIM)
         tally.require_stronger()
-        found.is_mostly_weaker = tally.weaker > tally.stronger or tally.loosening > tally.tightening
-        found.factor, found.starts = (
-            tally.tightening,
-            [point for _, point in sorted(tally.scores, key=lambda x: -x[0])],
-        )
-        if any(reading.hides_constant for known in self._known for reading in known.readings):
-            found.starts = [
-                Point(start.plan, mutant.bases[0]) for start in found.starts[:_STARTS_UNDER_CONSTANT]
-            ]
-        del found.starts[_STARTS:]
+        found.factor, found.is_mostly_weaker = tally.tightening, tally.is_mostly_weaker
+        is_plain = not (tally.is_outright or found.moves_event or mutant.constants)
+        found.is_slight = is_plain and found.shares_draws and tally.tightening < SLIGHT
+        lengths = {len(known.sides) for known in self._known}
+        if len(lengths) == 1 and len(tally.changed) < max(lengths):
+            found.kept = tuple(sorted(tally.changed))
+        found.starts = [point for _, point in sorted(scores, key=lambda pair: -pair[0])[:_STARTS]]
+        if mutant.constants or not tally.is_outright:  # the climb along the limits goes to the rungs
+            found.starts = [Point(s.plan, mutant.bases[0]) for s in found.starts[:_STARTS_UNDER_CONSTANT]]
         return found
 
     def of_hypothesis(self, mutant: Claim) -> list[Instance]:
@@ -203,72 +210,3 @@ def _values(known: _Known, spot: _Spot, found: Screened) -> list[Array] | None:
         else:
             raise LeftOut(OTHER_CLAIM)
     return values
-
-
-class _Tally:
-    """How an edit has moved the sides, over the instances so far."""
-
-    def __init__(self, edit: Edit, has_unknowns: bool) -> None:
-        self._edit, self._has_unknowns = edit, has_unknowns
-        self.stronger = self.weaker = 0  # comparisons, over the instances
-        self.tightening = self.loosening = 1.0  # the largest factors
-        self._is_outright = False
-        self._hidden: list[float] = []  # the factors on ratios that may have any constant
-        self.scores: list[tuple[float, Point]] = []
-
-    def add(self, known: _Known, spot: _Spot, sides: list[list[Array]]) -> None:
-        rows = zip(spot.comparisons, known.readings, known.sides, sides, strict=False)
-        scores = []
-        for comparison, reading, before, after in rows:
-            rise = self._note(comparison, before, after)
-            scores += [] if reading.vacuous else [max(reading.score, -1.0) + rise / max(reading.scale, TINY)]
-        self.scores.append((max(scores, default=-math.inf), spot.point))
-
-    def _note(self, comparison: Comparison, before: list[Array], after: list[Array]) -> float:
-        """Returns the largest rise of the gap."""
-        if before[0].shape != after[0].shape or any(np.isnan(side).any() for side in after):
-            raise LeftOut(BREAKS)
-        relation = comparison.relation
-        with np.errstate(all="ignore"):
-            left, right = (_moved(old, new) for old, new in zip(before, after, strict=True))
-            if left.any() and right.any():
-                raise LeftOut(OTHER_CLAIM)
-            old, new = (before[0], after[0]) if left.any() else (after[1], before[1])
-            factors = np.where(left != right, np.abs(new / old), 1.0)
-            rise = left - right
-            if not relation.entrywise and rise.any():
-                rise = _beyond_rounding(np.linalg.eigvalsh(np.nan_to_num(rise)), np.abs(rise).max())
-            if relation.two_sided:
-                rise = np.abs(rise)
-            sizes, is_tighter = np.fmax(factors, 1 / factors), (left > right) | relation.two_sided
-        self.tightening = max(self.tightening, float(sizes.max(where=is_tighter, initial=1.0)))
-        self.loosening = max(self.loosening, float(sizes.max(where=~is_tighter, initial=1.0)))
-        self.stronger += bool((rise > 0).any())
-        self.weaker += bool((rise < 0).any())
-        if relation.hides_constant and not relation.two_sided:
-            self._hidden += [float(factors.min()), float(factors.max())]
-        else:
-            self._is_outright |= bool((rise > 0).any())
-        return float(rise.max())
-
-    def require_stronger(self) -> None:
-        if not self.stronger:
-            raise LeftOut(WEAKENS if self.weaker else NO_CHANGE)
-        if self._edit.target == "subject" and (self.weaker or self._hidden or self._has_unknowns):
-            raise LeftOut(OTHER_CLAIM)
-        if self._has_unknowns and self._edit.scales:
-            raise LeftOut(CONSTANT_ALONE)
-        if not self._is_outright:
-            least, most = min(self._hidden), max(self._hidden)
-            if most <= least * (1 + _ROUNDING) or (self._edit.scales and most <= least * _BOUNDED):
-                raise LeftOut(CONSTANT_ALONE)
-            if most <= 2 and least < 1 / _BOUNDED:
-                raise LeftOut(WEAKENS)
-
-
-def _moved(old: Array, new: Array) -> Array:
-    return _beyond_rounding(np.where(old == new, 0.0, new - old), np.minimum(np.abs(old), np.abs(new)))
-
-
-def _beyond_rounding(change: Array, size: Array | float) -> Array:
-    return np.where(np.abs(change) > _ROUNDING * size, change, 0.0)

@@ -158,9 +158,10 @@ class Slicer:
         for caller in self._program.functions.values():
             for call in caller.calls:
                 if called(call) == getattr(scope.function, "name", None):
-                    passed = dict(zip(positional, call.args, strict=False)) | {
-                        k.arg: k.value for k in call.keywords
-                    }
+                    passed = {keyword.arg: keyword.value for keyword in call.keywords}
+                    # A bare number with no keyword is as a rule a size, such as d = 1.
+                    pairs = zip(positional, call.args, strict=False)
+                    passed |= {key: value for key, value in pairs if not isinstance(value, ast.Constant)}
                     sites += [Site(passed[name], caller)] if name in passed else []
         return sites
 
