@@ -73,6 +73,14 @@ def test_a_true_equality_is_not_violated(quantity, truth):
     assert not any(reading_of(equal(quantity, truth), 2000, seed).violated for seed in range(15))
 
 
+def test_a_fixed_start_is_known_and_a_rare_jump_is_not_taken_for_one():
+    def path(rng, n):
+        return np.stack([np.ones(n), 1 + 1e12 * (rng.random(n) < 1e-9), rng.random(n)], axis=1)
+
+    assert reading_of(mean(path)[::2].max() <= 1, 2000).within(1e-6)
+    assert not reading_of(mean(path).max() <= 1, 2000).within(1)
+
+
 def test_fractions_stay_exact():
     assert exact([Fraction(1, 3)] * 3).sum().rational == 1
 

@@ -93,6 +93,11 @@ def test_a_loop_is_costed_by_its_lines():
     assert cost(1000) / cost(100) == pytest.approx(10, rel=0.5)
 
 
+def test_an_event_beyond_a_rare_jump_is_no_likelier_than_the_jump():
+    jumps = sample(lambda rng, n: rng.choice([0, 1], (n, 5), p=[1 - 1e-8, 1e-8]).sum(axis=1))
+    assert estimate(probability(jumps > 5.5), precision=10).high < 1e-7
+
+
 def test_one_seed_gives_one_estimate():
     assert estimate(mean(G**2), seed=1) == estimate(mean(G**2), seed=1) != estimate(mean(G**2), seed=2)
 

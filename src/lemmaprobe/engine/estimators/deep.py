@@ -5,7 +5,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,12 +16,11 @@ from lemmaprobe.engine.estimators.measures import PAST, RARE, Mean, Measure, Pro
 from lemmaprobe.engine.estimators.splitting import KEPT, MOVES, Splitting
 from lemmaprobe.engine.estimators.tilted import Tilted
 from lemmaprobe.engine.estimators.totals import estimate_averages
-from lemmaprobe.engine.estimators.weighted import Route, Rows, Steered
+from lemmaprobe.engine.estimators.weighted import Route, Rows, Steered, giving_up
 from lemmaprobe.engine.estimators.widened import Widened
 from lemmaprobe.engine.language.intervals import Array, Interval
 from lemmaprobe.engine.language.quantities import Average
 from lemmaprobe.engine.statistics.accumulators import Estimate
-from lemmaprobe.errors import CallTimeout
 
 _ROUGH = 0.05  # the relative error of a mean from which a few draws may carry it
 _MOST_ENTRIES = 256  # each has a total for each root
@@ -31,6 +29,7 @@ _FEWEST_LEVELS = 6  # with less work than these take, splitting is not tried
 _FEWEST_WIDENED, _MOST_WIDENED, _WIDENED_SHARE = 256, 2**15, 0.15
 _MOST_ROWS = 2**21  # of one batch, over all its levels and entries
 _NARROW = 2  # normals, which widened draws cover in every direction: splitting need not be tried then
+_ROWS_AT_A_LEVEL = 16  # that show its probability
 _PRECISE = 0.25  # the relative error below which widened draws have found enough of what they found
 _MORE_FOUND = 2  # times what splitting found: then widened draws have met a jump that it missed
 _MANY_ROOTS = 0.3  # the relative error at which about ten roots have reached the event, each in its own way
@@ -192,6 +191,10 @@ class Exploration:
                 return wide
             if wide.rows.scores.max() <= split.rows.scores.max():
                 return split._replace(course=Course(route, replace(measure, impossible=True)))
+            top, level = wide.rows.scores.max(), np.sort(wide.rows.scores)[-_ROWS_AT_A_LEVEL]
+            if level > split.rows.scores.max():  # they jumped toward the event, and fell short of it
+                measure = replace(measure, impossible=self._is_narrow and level == top)
+                return wide._replace(course=Course(Widened(measure.depth, (level,)), measure))
         return best
 
     def mean(self, average: Average, plain: Estimate, n: int) -> _Run | None:
@@ -247,17 +250,6 @@ def explore(model: Model, earlier: Look, reach: Reach, rng: CountingGenerator, a
     deep = {model.averages[index] for index in courses}
     gaps = {i: gap for i, gap in earlier.gaps.items() if deep.isdisjoint(model.comparisons[i].averages)}
     return Look(n, estimates, gaps, courses, work)
-
-
-@contextmanager
-def giving_up() -> Iterator[None]:
-    """Code that works on plain draws may fail on extreme ones. That is no error of the claim."""
-    try:
-        yield
-    except CallTimeout:
-        raise
-    except Exception:
-        pass
 
 
 class DeepDraws:

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from lemmaprobe.engine.estimators.replay import Replay
-from lemmaprobe.engine.estimators.weighted import Steered
+from lemmaprobe.engine.estimators.weighted import Steered, giving_up
+from lemmaprobe.engine.estimators.widened import never_move
 from lemmaprobe.engine.instances.guard import SetAside
+from lemmaprobe.engine.language.intervals import Mask
 from lemmaprobe.engine.language.quantities import Average, Source, as_floats
 from lemmaprobe.engine.steering.ties import CONTINUOUS, OnPaper, wrap
 from lemmaprobe.errors import ClaimError, SizeLimitError
@@ -119,6 +121,7 @@ class Sampler:
         self.averages, self._probe, self._count = averages, probe, count
         self.drawn = list(dict.fromkeys(each for average in averages for each in average.stand_ins))
         self._sources: dict[Source, list[Average]] = {}
+        self._fixed: dict[Average, Mask] = {}
         self._loops: dict[Source, float] = {}  # the work of the lines in one draw
         for average in self.drawn:
             self._sources.setdefault(average.source, []).append(average)
@@ -176,6 +179,15 @@ class Sampler:
     def steered(self, average: Average, rng: CountingGenerator) -> Steered | None:
         rng.decides_ties = False
         return Steered.of(average, self._count, rng, self._loops.get(average.source, 0.0))
+
+    def fixed_entries(self, average: Average) -> Mask:
+        """Those that are no random variables, such as the start of a path. In doubt, none."""
+        if average not in self._fixed:
+            self._fixed[average], rng = np.array(False), self._probe()
+            with giving_up():
+                if steered := self.steered(average, rng):
+                    self._fixed[average] = never_move(steered, rng).reshape(self.shapes[average])
+        return self._fixed[average]
 
     def _batch_size(self, source: Source) -> int:
         return int(

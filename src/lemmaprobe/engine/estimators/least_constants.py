@@ -11,13 +11,14 @@ from lemmaprobe.engine.estimators import inner_first
 from lemmaprobe.engine.estimators.alike import alike
 from lemmaprobe.engine.estimators.base import Look, Model
 from lemmaprobe.engine.estimators.crossings import STEP, Crossings, Probe, estimated, possibly, surely
-from lemmaprobe.engine.estimators.deep import Reach, giving_up
+from lemmaprobe.engine.estimators.deep import Reach
 from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.inner_first import unpaired_look
 from lemmaprobe.engine.estimators.moving_events import Lead, SharedRows, lead_at
 from lemmaprobe.engine.estimators.readings import read
 from lemmaprobe.engine.estimators.replay import Replay
 from lemmaprobe.engine.estimators.unknowns import Least
+from lemmaprobe.engine.estimators.weighted import giving_up
 from lemmaprobe.engine.language.intervals import Interval
 from lemmaprobe.engine.statistics.accumulators import Estimate
 

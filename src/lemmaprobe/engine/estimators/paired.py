@@ -4,14 +4,14 @@ The gap is split into a linear part, which is one average for each source, and a
 The linearization comes from an earlier look, so it does not depend on the draws that it is used on.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from lemmaprobe.engine.estimators.base import Estimates, Look, Model
 from lemmaprobe.engine.estimators.draws import Batch, CountingGenerator
-from lemmaprobe.engine.estimators.tangents import Tangent
+from lemmaprobe.engine.estimators.tangents import tangent
 from lemmaprobe.engine.estimators.totals import estimate_averages
 from lemmaprobe.engine.language import intervals
 from lemmaprobe.engine.language.arrays import corners
@@ -110,10 +110,14 @@ class Pairing:
     def _size(self, average: Average, sizes: Array) -> Array:
         return np.abs(self._gradient[average]) * sizes
 
-    def _moves(self, own: Estimates, centre: Values) -> list[list[Values]]:
-        """Groups of values within the intervals. The remainder's worst change in each group is added up."""
+    def _bend(self, own: Estimates, centre: Values, remainder: Array) -> Array:
+        """How far the remainder may move within the intervals."""
         ends = [{a: estimate.interval[end] for a, estimate in own.items()} for end in (0, 2)]
-        return [[end] for end in ends] + [[centre | {a: end[a]} for end in ends] for a in own]
+        moves = [[end] for end in ends] + [[centre | {a: end[a]} for end in ends] for a in own]
+        return np.add.reduce([self._furthest(move, remainder) for move in moves])
+
+    def _furthest(self, points: Iterable[Values], remainder: Array) -> Array:
+        return np.maximum.reduce([np.abs(self._remainder(point) - remainder) for point in points])
 
     def _range(self, source: Source) -> Interval:
         low, high = np.zeros((2, *self.shape))
@@ -143,10 +147,7 @@ class Pairing:
         own = {average: estimates[average] for average in self._pilot}
         centre = {average: estimate.interval.mid for average, estimate in own.items()}
         remainder = self._remainder(centre)
-        bend = sum(
-            np.maximum.reduce([np.abs(self._remainder(x) - remainder) for x in move])
-            for move in self._moves(own, centre)
-        )
+        bend = self._bend(own, centre, remainder)
         size = sum(self._size(a, np.abs(e.interval.mid) + e.deviation) for a, e in own.items())
         points = {average: Interval(value, value, value) for average, value in centre.items()}
         computed = intervals.subtract(
@@ -173,14 +174,15 @@ class MixedPairing(Pairing):
     """For indexing and reductions, where an entry of the gap draws on several entries of an average."""
 
     def _gradient_at(self, pilot: Estimates) -> dict[Average, Array]:
-        self._tangent = Tangent(self._comparison, self._pilot)
+        gap = self._comparison.left - self._comparison.right
+        self._tangents = {average: tangent(gap, average, self._pilot) for average in self._pilot}
         return {}
 
     def _linear(self, average: Average, values: Array, absolute: bool = False) -> Array:
         """Of one value or of a batch."""
         shape = self._pilot[average].shape
         moves = np.moveaxis(values.reshape(-1, *shape), 0, -1)
-        found = np.broadcast_to(self._tangent(average, moves, absolute), (*self.shape, moves.shape[-1]))
+        found = np.broadcast_to(self._tangents[average](moves, absolute), (*self.shape, moves.shape[-1]))
         return np.moveaxis(found, -1, 0) if values.ndim > len(shape) else found[..., 0]
 
     def _terms(self, average: Average, batch: Array) -> Array:
@@ -196,8 +198,8 @@ class MixedPairing(Pairing):
     def _size(self, average: Average, sizes: Array) -> Array:
         return self._linear(average, sizes, absolute=True)
 
-    def _moves(self, own: Estimates, centre: Values) -> list[list[Values]]:
-        """An entry with no interval, such as a start that never varies, is taken as it is."""
+    def _bend(self, own: Estimates, centre: Values, remainder: Array) -> Array:
+        """An entry with no interval, since it never varied, is taken as it is. Corners are a few of many."""
         boxes = [
             (
                 np.where(e.constant, centre[a], e.interval.low),
@@ -205,4 +207,4 @@ class MixedPairing(Pairing):
             )
             for a, e in own.items()
         ]
-        return [[dict(zip(own, corner, strict=True)) for corner in corners(boxes)]] * 2
+        return 2 * self._furthest((dict(zip(own, x, strict=True)) for x in corners(boxes)), remainder)

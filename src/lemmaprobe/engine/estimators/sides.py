@@ -129,9 +129,11 @@ def _across_entries(comparison: Comparison, estimates: Estimates, entries: Entri
 
     error = moved(lambda estimate: estimate.error)
     draws = max(np.max(finite_size(e.deviation / e.error)) for e in estimates.values())
-    varying = moved(lambda estimate: np.where(estimate.constant, 0.0, estimate.error)) > moved(lambda _: 0.0)
-    unknown = ~np.isfinite(moved(lambda e: np.where(e.constant, e.interval.radius, 0.0)))
-    return _Noisiness(error, finite_size(draws * error), unknown | ~varying)
+    still = entries.still
+    if any(estimate.constant.any() for estimate in estimates.values()):
+        varies = moved(lambda e: np.where(e.constant, 0.0, e.error)) > moved(lambda _: 0.0)
+        still = ~(varies & np.isfinite(moved(lambda e: np.where(e.constant, e.interval.radius, 0.0))))
+    return _Noisiness(error, finite_size(draws * error), still)
 
 
 def _sampled(model: Model, index: int, look: Look, entries: Entries) -> Entries:

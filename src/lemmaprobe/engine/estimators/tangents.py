@@ -1,11 +1,12 @@
-"""The derivative of a comparison's gap, as a linear map on the draws of each average."""
+"""The derivative of a quantity, as a linear map on the draws of an average in it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import reduce
 
 import numpy as np
 
 from lemmaprobe.engine.language.intervals import Array
-from lemmaprobe.engine.language.quantities import Arranged, Average, Comparison, Operation, Quantity
+from lemmaprobe.engine.language.quantities import Arranged, Average, Operation, Quantity
 
 _STEP = 1e-4  # of an operand. Any slope is valid, since a pairing bounds what is left over
 
@@ -20,25 +21,24 @@ def _slope(operation: Operation, values: list[Array], place: int) -> Array:
     return np.nan_to_num((above - below) / (2 * step), posinf=0.0, neginf=0.0)
 
 
-class Tangent:
-    def __init__(self, comparison: Comparison, point: Mapping[Average, Array]) -> None:
-        self._gap, self._point = Operation(np.subtract, (comparison.left, comparison.right)), point
+Tangent = Callable[[Array, bool], Array]  # of moves with one more axis, the last. With True, nothing cancels
 
-    def __call__(self, average: Average, moves: Array, absolute: bool = False) -> Array:
-        """`moves` has the average's shape and one more axis. With `absolute`, nothing cancels."""
 
-        def through(quantity: Quantity) -> Array:
-            if isinstance(quantity, Arranged):
-                values = np.asarray(quantity.operand.at(self._point))
-                inner = np.broadcast_to(through(quantity.operand), (*values.shape, moves.shape[-1]))
-                return quantity.arrangement.tangent(values, inner)
-            if not isinstance(quantity, Operation):
-                return moves
-            operands, total = [np.asarray(x.at(self._point)) for x in quantity.operands], np.zeros(1)
-            for place, operand in enumerate(quantity.operands):
-                if any(leaf is average for leaf in operand.leaves()):
-                    slope = _slope(quantity, operands, place)
-                    total = total + (np.abs(slope) if absolute else slope)[..., None] * through(operand)
-            return total
-
-        return through(self._gap)
+def tangent(quantity: Quantity, average: Average, point: Mapping[Average, Array]) -> Tangent:
+    """How a quantity that holds this average moves with it."""
+    if isinstance(quantity, Arranged):
+        values, inner = np.asarray(quantity.operand.at(point)), tangent(quantity.operand, average, point)
+        return lambda moves, absolute: quantity.arrangement.tangent(
+            values, np.broadcast_to(inner(moves, absolute), (*values.shape, moves.shape[-1]))
+        )
+    if not isinstance(quantity, Operation):
+        return lambda moves, absolute: moves
+    operands = [np.asarray(operand.at(point)) for operand in quantity.operands]
+    terms = [
+        (_slope(quantity, operands, place)[..., None], tangent(operand, average, point))
+        for place, operand in enumerate(quantity.operands)
+        if any(leaf is average for leaf in operand.leaves())
+    ]
+    return lambda moves, absolute: reduce(
+        np.add, ((np.abs(slope) if absolute else slope) * inner(moves, absolute) for slope, inner in terms)
+    )

@@ -1,11 +1,17 @@
 """From a stream of plain draws to an estimate of each average."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
 
 from lemmaprobe.engine.estimators.draws import Batch, CountingGenerator, Sampler
+from lemmaprobe.engine.language.intervals import Interval
 from lemmaprobe.engine.language.quantities import Average
 from lemmaprobe.engine.statistics.accumulators import Counter, Estimate, Moments
 from lemmaprobe.engine.statistics.quantiles import OrderStatistics
+
+_ROUNDING = 1e-10
 
 
 def _total(average: Average, n: int, shape: tuple[int, ...]) -> Counter | Moments | OrderStatistics:
@@ -28,4 +34,14 @@ def estimate_averages(
             totals[average].add(values)
         for listener in listeners:
             listener(batch)
-    return [total.estimate(level) for total in totals.values()]
+    return [_with_fixed_entries(sampler, average, total.estimate(level)) for average, total in totals.items()]
+
+
+def _with_fixed_entries(sampler: Sampler, average: Average, estimate: Estimate) -> Estimate:
+    """Draws that never vary give no interval, and one such entry would leave a whole path open."""
+    constant, (low, mid, high) = estimate.constant, estimate.interval
+    if not constant.ndim or estimate.rigorous is estimate.interval or constant.all() or not constant.any():
+        return estimate
+    fixed, slack = constant & sampler.fixed_entries(average), _ROUNDING * np.abs(mid)
+    interval = Interval(np.where(fixed, mid - slack, low), mid, np.where(fixed, mid + slack, high))
+    return replace(estimate, interval=interval, constant=constant & ~fixed)

@@ -1,6 +1,7 @@
 """Weighted draws of one average, made from standard normals that an estimator chooses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,6 +10,7 @@ from lemmaprobe.engine.language.intervals import Array
 from lemmaprobe.engine.language.quantities import Average
 from lemmaprobe.engine.steering.steered import Steering
 from lemmaprobe.engine.steering.traced import margin_of, tracing
+from lemmaprobe.errors import CallTimeout
 from lemmaprobe.timeouts import user_call
 
 # Work, as measured: for each call of the draw and each of its calls of `rng`; for each row and each normal.
@@ -80,6 +82,17 @@ class Steered:
         return values, scores if average.boolean else np.where(
             np.isfinite(values).all(axis=1), scores, -np.inf
         )
+
+
+@contextmanager
+def giving_up() -> Iterator[None]:
+    """Code that works on plain draws may fail on extreme ones. That is no error of the claim."""
+    try:
+        yield
+    except CallTimeout:
+        raise
+    except Exception:
+        pass
 
 
 class Route(Protocol):

@@ -6,14 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmaprobe.engine.estimators.weighted import Rows, Score, Steered
+from lemmaprobe.engine.language.intervals import Mask
 
 _ONE, _ALL = np.array([2.0, 4.0, 8.0]), np.array([1.5, 2.5, 4.0])  # factors; 8 reaches 1e-40 in a few draws
 _SHARES = 0.5, 0.375, 0.125  # of the rows: plain, so that no weight exceeds 2; one normal widened; all
+_SPREAD_ROWS, _SAME = 256, 1e-12
 _BEYOND = 3  # standard deviations past the depth, from where rows are given no weight
 
 
 class Widened(NamedTuple):
     depth: float
+    levels: tuple[float, ...] = ()  # a score short of an event, whose probability bounds the event's
 
     def rows(self, steered: Steered, score: Score, n: int, rng: np.random.Generator) -> Rows:
         width, reach = steered.width, math.sqrt(-2 * math.log(self.depth)) + _BEYOND
@@ -37,3 +40,10 @@ class Widened(NamedTuple):
 
     def rows_per_root(self) -> float:
         return 2.0  # the weights cost as much as the draw
+
+
+def never_move(steered: Steered, rng: np.random.Generator) -> Mask:
+    """The entries that keep their value even where every normal is spread out: no draw has a part in them."""
+    z = rng.standard_normal((min(_SPREAD_ROWS, steered.most_rows), steered.width))
+    values, _ = steered(z * rng.choice(_ONE, (len(z), 1)), lambda values, _: values[:, 0])
+    return np.ptp(values, axis=0) <= _SAME * np.abs(values[0])
