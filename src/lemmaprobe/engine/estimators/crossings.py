@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmaprobe.engine.estimators.readings import Reading
+from lemmaprobe.engine.language.relations.least_constant import LARGEST
 from lemmaprobe.errors import CallTimeout, ClaimError
 
 STEP = math.log(4)
-FLOOR, CEILING = math.log(1e-12), math.log(1e30)  # they stand for 0 and infinity
+FLOOR, CEILING = math.log(1e-12), math.log(LARGEST)  # they stand for 0 and infinity
 _FAR = 40.0  # the height of sides that have no ratio
 _BARELY = 1e-15  # a comparison that holds is at least this far below 0
 _OTHER_WAY = 3 * STEP

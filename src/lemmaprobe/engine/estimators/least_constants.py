@@ -1,7 +1,6 @@
 """The least K of a sampled comparison. Every K that is tried sees the same random numbers."""
 
 import math
-from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ import numpy as np
 from lemmaprobe.engine.estimators import inner_first
 from lemmaprobe.engine.estimators.alike import alike
 from lemmaprobe.engine.estimators.base import Look, Model
-from lemmaprobe.engine.estimators.crossings import STEP, Crossings, Probe, estimated, possibly, surely
+from lemmaprobe.engine.estimators.crossings import STEP, Crossings, Probe, Score, estimated, possibly, surely
 from lemmaprobe.engine.estimators.deep import Reach
 from lemmaprobe.engine.estimators.draws import CountingGenerator
 from lemmaprobe.engine.estimators.inner_first import unpaired_look
@@ -20,6 +19,7 @@ from lemmaprobe.engine.estimators.replay import Replay
 from lemmaprobe.engine.estimators.unknowns import Least
 from lemmaprobe.engine.estimators.weighted import giving_up
 from lemmaprobe.engine.language.intervals import Interval
+from lemmaprobe.engine.language.relations.least_constant import LARGEST
 from lemmaprobe.engine.statistics.accumulators import Estimate
 
 _COSTLIER, _MOST_COSTLIER = 2, 256  # times the first cost, where K sets the size of a draw
@@ -61,69 +61,68 @@ class _Solver:
             self._looks[u] = self.common = self.common or self._look(first)
         else:
             self._looks[u] = self._look(model)
-        return Probe(
-            read(model, 0, self._looks[u]), None, model.sampler.cost > _COSTLIER * first.sampler.cost
-        )
+        is_costlier = model.sampler.cost > _COSTLIER * first.sampler.cost
+        return Probe(read(model, 0, self._looks[u]), None, is_costlier)
 
     def solve(self) -> Look:
         statement, known = self._least.statement, _known(self._earlier)
         start, error = known or (statement.start, STEP)
         crossings = Crossings(self._probe, statement.admits, start, min(max(3 * error, _FINEST), STEP))
-        tolerance = min(max(error * math.sqrt(self._earlier.n / self._n) / 2, _FINEST), _ROUGHEST)
-        tolerance = tolerance if known else _ROUGHEST
+        foreseen = error * math.sqrt(self._earlier.n / self._n) if known else math.inf
+        tolerance = min(max(foreseen / 2, _FINEST), _ROUGHEST)
         estimate, look = self._estimate(crossings, tolerance)
         if crossings.forgives_a_tie():
             estimate, look = self._estimate(crossings, tolerance)
-        courses = self._earlier.courses if self._rows else dict.fromkeys(look.courses and [0])
-        work = self._work + (self._rows.steered.work if self._rows else 0.0)
-        return Look(
-            self._n, [estimate], {}, courses, work, [replace(look, courses={}) if self._rows else look]
-        )
+        if self._rows:
+            work = self._work + self._rows.steered.work
+            return Look(self._n, [estimate], {}, self._earlier.courses, work, [replace(look, courses={})])
+        return Look(self._n, [estimate], {}, {0: look.courses} if look.courses else {}, self._work, [look])
+
+    def _end(self, crossings: Crossings, u: float, score: Score, way: int) -> float:
+        guess = abs(crossings.interpolated(score) - u)
+        tolerance = max(_END_SHARE * guess, _FINEST) if math.isfinite(guess) else _ROUGHEST
+        is_cheap = all(look is self.common for look in self._looks.values())
+        farthest = None if math.isinf(u) and is_cheap else u + way * STEP
+        return math.exp(crossings.find(score, tolerance, farthest) + way * tolerance / 2)
 
     def _estimate(self, crossings: Crossings, tolerance: float) -> tuple[Estimate, Look]:
         """With the look nearest to it, on the side where the comparison holds."""
         u, bracket = crossings.least(tolerance, self._least.statement.names), crossings.bracket(estimated)
         look = self._looks[min((v for v in self._looks if v >= bracket[1]), default=max(self._looks))]
         beside = [r for v in bracket if v in crossings.probes and (r := crossings.probes[v].reading)]
-        is_cheap = all(each is self.common for each in self._looks.values())
-
-        def end(score: Callable[..., float], way: int) -> float:
-            guess = abs(crossings.interpolated(score) - u)
-            tolerance = max(_END_SHARE * guess, _FINEST) if math.isfinite(guess) else _ROUGHEST
-            farthest = None if math.isinf(u) and is_cheap else u + way * STEP
-            return math.exp(crossings.find(score, tolerance, farthest) + way * tolerance / 2)
-
         k, still = math.exp(u), all(reading.still for reading in beside)
-        low, high = min(end(surely, -1), k), max(end(possibly, 1), k)
-        less, more = (
-            math.exp(crossings.interpolated(lambda r, way=way: estimated(r) + way * r.error))  # type: ignore[misc]
-            for way in (-_ERRORS, _ERRORS)
-        )
-        error = (
-            0.0 if low == high else (more - less) / (2 * _ERRORS) if more < math.inf else max(k - less, k / 2)
-        )
-        if 0 < k < math.inf:
-            error = math.hypot(
-                error, k * (bracket[1] - bracket[0]) / 4
-            )  # K may lie anywhere between two probes
+        low, high = min(self._end(crossings, u, surely, -1), k), max(self._end(crossings, u, possibly, 1), k)
+        error = 0.0 if low == high else _standard_error(crossings, k)
         roughness = max((reading.roughness for reading in beside), default=0.0)
-        if 0 < k < math.inf and all(average.boolean for average in self._least.first.averages):
-            roughness = min(roughness, error / k)  # a rough probability may fix K well
+        if 0 < k < math.inf and error == math.inf:  # too few draws reach the event to bound K from above
+            error, roughness = k / 2, 1.0
+        elif 0 < k < math.inf:
+            error = math.hypot(error, k * (bracket[1] - bracket[0]) / 4)  # it may lie anywhere in between
+            if all(average.boolean for average in self._least.first.averages):
+                roughness = min(roughness, error / k)  # a rough probability may fix K well
         is_unseen = still and not k and high > 0
-        interval = Interval(*map(np.array, (low, k, math.inf if is_unseen else high)))
+        interval = Interval(*map(np.array, (min(low, LARGEST), k, math.inf if is_unseen else high)))
         estimate = Estimate(
             interval,
             interval if look.is_rigorous else Interval(np.array(-np.inf), interval.mid, np.array(np.inf)),
-            error=np.array(error if k < math.inf or low == high else math.inf),
+            error=np.array(error),
             deviation=np.array(error * math.sqrt(self._n)),
             constant=np.array(still and k < math.inf),
             tail_index=max((reading.tail_index for reading in beside), default=0.0),
             power_law=any(reading.power_law for reading in beside),
-            roughness=roughness if more < math.inf else 1.0,
+            roughness=roughness,
             depth=max(estimate.depth for estimate in look.estimates),
             beyond_depth=any(reading.at_depth for reading in beside),
         )
         return estimate, look
+
+
+def _standard_error(crossings: Crossings, k: float) -> float:
+    less = crossings.interpolated(lambda reading: estimated(reading) - _ERRORS * reading.error)
+    more = crossings.interpolated(lambda reading: estimated(reading) + _ERRORS * reading.error)
+    if more == math.inf:
+        return math.inf if k else 0.0
+    return (math.exp(more) - math.exp(less)) / (2 * _ERRORS)
 
 
 def _known(look: Look) -> tuple[float, float] | None:

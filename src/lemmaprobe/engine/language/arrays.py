@@ -155,6 +155,8 @@ class ArrayMethods:
         return _FUNCTIONS[function](*args, **options)
 
     def __getattr__(self, name: str) -> Any:
+        if hasattr(type(self), name):  # the error came from within a property, such as from the user's draw
+            return object.__getattribute__(self, name)
         raise NoSuchAttribute(f"a quantity has no .{name}: {_INSTEAD}. estimate(q) gives its value")
 
 

@@ -5,6 +5,7 @@ import math
 import reprlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -25,7 +26,8 @@ def takes_only_rng(function: Any) -> bool:
 def each(one_run: Callable[[np.random.Generator], Any]) -> Draw:
     """A draw from `one_run(rng)`, which returns one value: a number, an array, or a tuple of numbers."""
     try:
-        inspect.signature(one_run).bind(None)
+        with suppress(ValueError):  # compiled code may show no signature
+            inspect.signature(one_run).bind(None)
     except TypeError:
         raise ClaimError(
             f"each takes a function of rng alone, which makes one run; got {reprlib.repr(one_run)}. "

@@ -3,7 +3,7 @@
 import inspect
 import reprlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ class Sample(Drawn, np.lib.mixins.NDArrayOperatorsMixin):
         """Apply `function` to each batch. Quantities from one sample are paired."""
         if not callable(function):
             raise ClaimError(f"map takes a function of a batch, got {reprlib.repr(function)}")
-        return replace(self, function=lambda batch: function(self.function(batch)))
+        return Sample(self.source, lambda batch: function(self.function(batch)), self.inner, self.plain)
 
     def any(self, axis: int | tuple[int, ...] | None = None) -> "Sample":
         """Axis 0 is the batch. By default, over all the entries of each draw."""
@@ -119,19 +119,22 @@ def _has_axis(function: Callable[..., Any]) -> bool:
 
 def _operand(value: Any) -> Any:
     """A quantity that is known exactly is a plain number."""
-    if isinstance(value, Quantity):
-        is_exact = all(isinstance(leaf, Constant) and leaf.error is None for leaf in value.leaves())
-        return np.array(value.at({})) if is_exact else value
-    return value if isinstance(value, Sample) or value is None else np.array(value)
+    if not isinstance(value, Quantity):
+        return value if isinstance(value, Sample) or value is None else np.array(value)
+    is_exact = all(isinstance(leaf, Constant) and leaf.error is None for leaf in value.leaves())
+    return np.array(value.at({})) if is_exact else value
 
 
 def _combined(function: Callable[..., Any], inputs: Sequence[Any], apply: Callable[..., Any]) -> Sample:
-    operands = [_operand(value) for value in inputs]
-    drawn = [isinstance(x, Sample) for x in operands]
-    first, *others = samples = [x for x in operands if isinstance(x, Sample)]
-    if any(other.source is not first.source for other in others):
-        raise ClaimError("two samples do not combine: draw both in one sample, and take them with .map(f)")
-    inner = (*(q for x in samples for q in x.inner), *(x for x in operands if isinstance(x, Quantity)))
+    operands, drawn = [*map(_operand, inputs)], [isinstance(x, Sample) for x in inputs]
+    first: Sample = operands[drawn.index(True)]
+    inner: tuple[Quantity, ...] = ()
+    for x in operands:
+        if isinstance(x, Sample) and x.source is not first.source:
+            raise ClaimError(
+                "two samples do not combine: draw both in one sample, and take them with .map(f)"
+            )
+        inner += x.inner if isinstance(x, Sample) else (x,) if isinstance(x, Quantity) else ()
 
     def value(x: Any, batch: Given | Any) -> Any:
         if isinstance(x, Sample):
@@ -142,7 +145,7 @@ def _combined(function: Callable[..., Any], inputs: Sequence[Any], apply: Callab
     return Sample(
         first.source,
         lambda batch: apply(function, [value(x, batch) for x in operands], drawn),
-        tuple(dict.fromkeys(inner)),
+        inner and tuple(dict.fromkeys(inner)),
         first.plain if first.inner else first.function,
     )
 
@@ -150,7 +153,7 @@ def _combined(function: Callable[..., Any], inputs: Sequence[Any], apply: Callab
 def _entry_by_entry(function: Callable[..., Any], values: list[Any], drawn: list[bool]) -> Any:
     """Each draw broadcasts as an array of its own would, and never along the batch."""
     pairs = list(zip(values, drawn, strict=True))
-    axes = max(np.ndim(x) - is_drawn for x, is_drawn in pairs)
+    axes = max(getattr(x, "ndim", 0) - is_drawn for x, is_drawn in pairs)
     return function(
         *(
             x.reshape(len(x), *(1,) * (axes + 1 - x.ndim), *x.shape[1:]) if is_drawn else x
