@@ -156,10 +156,10 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
 
     # These two live in a higher layer, which is loaded by name when it is first used.
     def __repr__(self) -> str:
-        return import_module("lemmaprobe.report.notebook").result_line(self)
+        return import_module("lemmaprobe.running.notebook").result_line(self)
 
     def _repr_html_(self) -> str:
-        return import_module("lemmaprobe.report.notebook").result_html(self)
+        return import_module("lemmaprobe.running.notebook").result_html(self)
 
     @property
     def as_expected(self) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from lemmaprobe import claim, equal, estimate, exact, mean, moment, probability, sample
+from lemmaprobe import claim, equal, estimate, exact, mean, moment, probability, psd_leq, sample
 from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.instance import Instance
@@ -71,6 +71,13 @@ def test_entries_of_one_sample_are_paired():
 )
 def test_a_true_equality_is_not_violated(quantity, truth):
     assert not any(reading_of(equal(quantity, truth), 2000, seed).violated for seed in range(15))
+
+
+def test_a_covariance_is_paired_in_the_order_of_matrices():
+    x = sample(lambda rng, n: rng.normal(5, 1, (n, 2)))
+    covariance = mean(x[:, :, None] * x[:, None, :]) - np.outer(centre := mean(x), centre)
+    assert reading_of(psd_leq(covariance, 1.2 * np.eye(2)), 50_000).within(0)
+    assert reading_of(psd_leq(covariance, 0.8 * np.eye(2)), 50_000).violated
 
 
 def test_a_fixed_start_is_known_and_a_rare_jump_is_not_taken_for_one():

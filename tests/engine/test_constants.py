@@ -162,6 +162,7 @@ def test_a_comparison_without_a_constant_is_an_ordinary_one():
         ({"constants": {"C": "small"}}, lambda d, C: mean(abs(g())) <= 10 * C, "not monotone in C"),
         ({"constants": {"C": "small"}}, lambda d, C: excluded_from(d, C, exact(d) <= 0), "not monotone in C"),
         ({"constants": {"c": "small"}}, lambda d, c: probability(g() > c * d) <= 0.4, "not monotone in c"),
+        ({"constants": {"C": "large"}}, lambda d, C: [exact(1) <= C] * int(8 * C), "number of comparisons"),
         ({"constants": {"C": "big"}}, lambda d, C: exact(1) <= C, "such as"),
         ({"constants": ["C"]}, lambda d, C: exact(1) <= C, "such as"),
         ({"constants": {"d": "large"}}, lambda d: exact(1) <= d, "cannot be in given"),

@@ -42,6 +42,10 @@ class Pairs:
 
         return decorate
 
+    def short_by(self, share: float, name: str, given: dict[str, Any]) -> Callable[..., object]:
+        """For a sharp bound with a keyword `factor`, which the edit lowers by this share."""
+        return self(name, given=given, edit={"factor": 1 - share}, error=share)
+
 
 def _fixed(body: Callable[..., object], constants: dict[str, Any]) -> Callable[..., object]:
     """`body` as a function of its instance alone."""

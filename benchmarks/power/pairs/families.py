@@ -13,17 +13,13 @@ pair = Pairs(globals())
 ERROR_SIZE = pair.error_sizes
 
 
-def short_by(share, name, given):
-    return pair(name, given=given, edit={"factor": 1 - share}, error=share)
-
-
-@short_by(0.01, "fourth-central-moment", {"law": laws(0, 1)})
+@pair.short_by(0.01, "fourth-central-moment", {"law": laws(0, 1)})
 def fourth_central_moment(law, *, factor=1):
     r"""On $[0, 1]$: $E(X - EX)^4 \le 1/12$. A coin with a chance of $1/2 - 1/\sqrt{12}$ attains it."""
     return exact(law.weights @ (law.values - law.mean) ** 4) <= factor / 12
 
 
-@short_by(0.05, "chebyshev-three-points", {"law": laws(-1, 1)})
+@pair.short_by(0.05, "chebyshev-three-points", {"law": laws(-1, 1)})
 def chebyshev_three_points(law, *, factor=1):
     r"""$P(|X - EX| \ge 2\sigma) \le 1/4$. Two atoms reach $1/5$, and it takes three to attain it."""
     assume(law.variance > 1e-12)
@@ -42,7 +38,7 @@ def every_sample_mean(law, n, *, rate=2):
     return probability(average - law.mean >= 0.5) <= np.exp(-rate * n / 4)
 
 
-@short_by(0.01, "kantorovich-free", {"a": free_psd_matrices(3, 1, 4)})
+@pair.short_by(0.01, "kantorovich-free", {"a": free_psd_matrices(3, 1, 4)})
 def kantorovich_free(a, *, factor=1):
     r"""With a spectrum in $[1, 4]$: $A_{11} (A^{-1})_{11} \le 25/16$. It takes both ends, at 45 degrees."""
     return exact(a[0, 0] * np.linalg.inv(a)[0, 0]) <= factor * 25 / 16
@@ -54,7 +50,7 @@ def anticommutator(a, b, *, floor=0.25):
     return psd_leq(-(a @ b + b @ a), floor * np.eye(2))
 
 
-@short_by(
+@pair.short_by(
     0.05, "bounded-variance", {"f": bounded_differences(), "n": st.integers(3, 8), "p": st.floats(0.05, 0.95)}
 )
 def bounded_variance(f, n, p, *, factor=1):
@@ -63,7 +59,7 @@ def bounded_variance(f, n, p, *, factor=1):
     return mean(value**2, 0, n**2) - mean(value, -n, n) ** 2 <= factor * np.sum(f.differences(n) ** 2) / 4
 
 
-@short_by(0.02, "huber", {"f": convex_functions()})
+@pair.short_by(0.02, "huber", {"f": convex_functions()})
 def huber(f, *, factor=1):
     r"""Three steps of gradient descent from $1$ leave $f \le 1/14$. Huber's function attains it."""
     x = 1.0

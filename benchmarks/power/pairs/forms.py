@@ -14,11 +14,7 @@ pair = Pairs(globals())
 ERROR_SIZE = pair.error_sizes
 
 
-def short_by(share, name, given):
-    return pair(name, given=given, edit={"factor": 1 - share}, error=share)
-
-
-@short_by(0.03, "descent", {"a": st.floats(0.1, 0.95)})
+@pair.short_by(0.03, "descent", {"a": st.floats(0.1, 0.95)})
 def descent(a, *, factor=1):
     r"""For $x_{t+1} = a x_t + g_t$: $E x_{t+1}^2 \le a^2 E x_t^2 + 1$."""
     weights = np.triu(a ** abs(np.subtract.outer(range(6), range(6))))
@@ -26,7 +22,7 @@ def descent(a, *, factor=1):
     return size[1:] <= factor * (a**2 * size[:-1] + 1)
 
 
-@short_by(0.03, "trace-of-covariance", {"d": st.integers(1, 4), "shift": st.floats(0, 10)})
+@pair.short_by(0.03, "trace-of-covariance", {"d": st.integers(1, 4), "shift": st.floats(0, 10)})
 def trace_of_covariance(d, shift, *, factor=1):
     r"""A shifted standard normal vector has $\mathrm{tr}\, E xx^\top - \|Ex\|^2 \le d$."""
     x = sample(lambda rng, n: rng.normal(shift, 1, (n, d)))
@@ -34,34 +30,34 @@ def trace_of_covariance(d, shift, *, factor=1):
     return np.trace(mean(x[:, :, None] * x[:, None, :])) - centre @ centre <= factor * d
 
 
-@short_by(0.05, "largest-mean", {"d": st.integers(1, 8)})
+@pair.short_by(0.05, "largest-mean", {"d": st.integers(1, 8)})
 def largest_mean(d, *, factor=1):
     r"""The order statistics of $d$ uniforms have $\max_i E U_{(i)} \le d / (d + 1)$."""
     return mean(lambda rng, n: np.sort(rng.random((n, d))), 0, 1).max() <= factor * d / (d + 1)
 
 
-@short_by(0.1, "centred-tail", {"t": st.floats(0, 3), "shift": st.floats(-5, 5)})
+@pair.short_by(0.1, "centred-tail", {"t": st.floats(0, 3), "shift": st.floats(-5, 5)})
 def centred_tail(t, shift, *, factor=1):
     r"""A shifted exponential has $P(X - EX \ge t) \le e^{-1 - t}$."""
     x = sample(lambda rng, n: shift + rng.exponential(1, n))
     return probability(x - mean(x) >= t) <= factor * math.exp(-1 - t)
 
 
-@short_by(0.8, "rare-centred-tail", {"t": st.floats(4.5, 6)})
+@pair.short_by(0.8, "rare-centred-tail", {"t": st.floats(4.5, 6)})
 def rare_centred_tail(t, *, factor=1):
     r"""A normal variable has $P(X - EX \ge t) \le \Phi(-t)$, down to $10^{-9}$."""
     x = sample(lambda rng, n: rng.normal(2, 1, n))
     return probability(x - mean(x) >= t) <= factor * ndtr(-t)
 
 
-@short_by(0.05, "central-moment", {"r": st.floats(1, 6)})
+@pair.short_by(0.05, "central-moment", {"r": st.floats(1, 6)})
 def central_moment(r, *, factor=1):
     r"""A uniform variable has $\|U - EU\|_r \le (r + 1)^{-1/r} / 2$."""
     u = sample(lambda rng, n: rng.random(n))
     return moment(u - mean(u), r) <= factor * (r + 1) ** (-1 / r) / 2
 
 
-@short_by(0.1, "ruin", {"k": st.integers(2, 4)})
+@pair.short_by(0.1, "ruin", {"k": st.integers(2, 4)})
 def ruin(k, *, factor=1):
     r"""A simple walk takes at most $k^2$ steps on average to reach $\pm k$."""
 
@@ -74,7 +70,7 @@ def ruin(k, *, factor=1):
     return mean(each(steps), low=0) <= factor * k**2
 
 
-@short_by(0.1, "records", {"n": st.integers(2, 12)})
+@pair.short_by(0.1, "records", {"n": st.integers(2, 12)})
 def records(n, *, factor=1):
     r"""Among $n$ draws there are at most $\sum_{k \le n} 1/k$ records on average."""
 

@@ -35,7 +35,7 @@ class Replay:
         if not kept or not self._alike(source, kept[0]):
             return None
         rng.bit_generator.state, rng.calls, rng.lines = kept[2]
-        return kept[1]
+        return deepcopy(kept[1])  # a function of it may change it
 
     def record(self, source: Source, rng: Any, n: int) -> Any:
         place, batch = _place(rng, n), source.draw(rng, n)

@@ -71,10 +71,7 @@ class Statement:
         return comparisons
 
     def at(self, u: float) -> list[Comparison] | None:
-        comparisons = self._first if u == self.start else self._call(u)
-        if comparisons is not None and len(comparisons) != len(self._first or ()):
-            raise ClaimError("the number of comparisons must not depend on the unknown constants")
-        return comparisons
+        return self._first if u == self.start else self._call(u)
 
     def admits(self, u: float) -> bool:
         try:
@@ -103,6 +100,8 @@ class Statement:
                 raise
             except Exception:
                 other = None
+            if other and len(other) != len(first):
+                raise ClaimError("the number of comparisons must not depend on the unknown constants")
             free = [index for index in free if other and alike(first[index], other[index])]
         return [c if index in free else self._least(index, c) for index, c in enumerate(first)]
 

@@ -68,7 +68,7 @@ class Claim:
         return import_module("lemmaprobe.engine.verdict.one_instance").sides_at(self, values)
 
     def _repr_html_(self) -> str:
-        return import_module("lemmaprobe.report.notebook").claim_html(self)
+        return import_module("lemmaprobe.running.notebook").claim_html(self)
 
     def constants_at(self, k: float) -> dict[str, float]:
         """One number stands for all the unknown constants: a large one is k, and a small one 1 / k."""

@@ -49,7 +49,7 @@ class Measurement(NamedTuple):
         return f"({', '.join(self.entries())})" if np.ndim(self.estimate) else self.entries()[0]
 
     def _repr_html_(self) -> str:
-        return import_module("lemmaprobe.report.notebook").measurement_html(self)  # by name: a higher layer
+        return import_module("lemmaprobe.running.notebook").measurement_html(self)  # by name: a higher layer
 
 
 def estimate(quantity: Any, precision: float = 0.1, seed: int = 0) -> Measurement:

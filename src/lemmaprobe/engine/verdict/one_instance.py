@@ -23,8 +23,8 @@ from lemmaprobe.errors import ClaimError
 from lemmaprobe.formatting import format_values
 from lemmaprobe.settings import BUDGETS
 
-_FIRST_WORK, _EXPLORING, _MOST_WORK = 1e5, 1e7, 1e8  # the last is about a second
-_PRECISION, _GROWTH = 0.003, 6  # the standard error of a ratio; and of the draws from look to look
+_FIRST_WORK, _EXPLORING, _MOST_WORK = 1e5, 5e6, 4e7  # the last is about half a second
+_PRECISION, _GROWTH = 0.015, 6  # the radius of a ratio, as a share of it; and of the draws from look to look
 _JUST_UNDER = 1 - 1e-5  # at the least K itself a hypothesis may exclude the instance
 _LISTED = 8  # comparisons in a repr
 
@@ -37,10 +37,22 @@ class Sides(NamedTuple):
     right: Measurement
     ratio: Measurement | None
     violated: bool  # at a level of 1e-3, and with no test for rounding
+    entry: tuple[int, ...]
+
+    def words(self, sign: str) -> list[str]:
+        """Of that entry alone. A side of another shape, as under psd_leq, is given whole."""
+        shape = np.broadcast_shapes(np.shape(self.left.estimate), np.shape(self.right.estimate))
+        left, right, place = self.left, self.right, ""
+        if shape and len(shape) == len(self.entry):
+            left, right = (
+                Measurement(*(np.broadcast_to(end, shape)[self.entry] for end in x)) for x in (left, right)
+            )
+            place = f"at entry {list(self.entry)}"
+        ratio = f"ratio {self.ratio}" if self.ratio else ""
+        return [f"{left} {sign} {right}", place, ratio, "violated" * self.violated]
 
     def __repr__(self) -> str:
-        ratio = f", ratio {self.ratio}" if self.ratio else ""
-        return f"{self.left} {self.relation} {self.right}{ratio}{': violated' * self.violated}"
+        return ", ".join(filter(None, self.words(self.relation)))
 
 
 @dataclass(frozen=True)
@@ -67,7 +79,7 @@ class AtInstance:
         return "\n  ".join([f"{self.id} at {format_values(self.values, 4)}", *map(repr, self.listed), *more])
 
     def _repr_html_(self) -> str:
-        return import_module("lemmaprobe.report.notebook").instance_html(self)  # by name: a higher layer
+        return import_module("lemmaprobe.running.notebook").instance_html(self)  # by name: a higher layer
 
 
 def _like(stored: Any, example: Any) -> Any:
@@ -96,8 +108,9 @@ def _arguments(claim: Claim, values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _is_rough(reading: Reading) -> bool:
-    size = abs(reading.score) if reading.hides_constant else 1.0
-    return reading.sampled and not (reading.error <= _PRECISION * size and reading.high < math.inf)
+    if reading.ratio and reading.ratio.mid:
+        return reading.sampled and not reading.ratio.radius <= _PRECISION * abs(reading.ratio.mid)
+    return reading.sampled and not reading.high - reading.low <= _PRECISION
 
 
 def _measured(claim: Claim, arguments: Mapping[str, Any]) -> Trial:
@@ -107,7 +120,7 @@ def _measured(claim: Claim, arguments: Mapping[str, Any]) -> Trial:
     if trial.sampled:
         trial.look(int(max(_FIRST_WORK / trial.cost, FEWEST_DRAWS)))
         if trial.is_out_of_sight:
-            trial.deepen(Reach(BUDGETS["standard"].depth, _EXPLORING, _MOST_WORK / 2))
+            trial.deepen(Reach(BUDGETS["standard"].depth, _EXPLORING, _MOST_WORK))
     while (
         any(map(_is_rough, trial.readings)) and trial.work + _GROWTH * trial.draws * trial.cost < _MOST_WORK
     ):
@@ -135,7 +148,9 @@ def sides_at(claim: Claim, values: Mapping[str, Any]) -> AtInstance:
             for comparison, reading in zip(trial.model.comparisons, trial.readings, strict=True):
                 left, right = (Measurement.of(side.interval(known)) for side in comparison.written)
                 ratio = reading.ratio and Measurement.of(reading.ratio)
-                found.append(Sides(left, comparison.relation.name, right, ratio, reading.violated))
+                found.append(
+                    Sides(left, comparison.relation.name, right, ratio, reading.violated, reading.entry)
+                )
     except Rejected:
         raise ClaimError(f"these values do not meet the hypotheses of {claim.id}") from None
     except (Broken, SetAside) as error:

@@ -1,11 +1,11 @@
 """Claims, results and measurements as a notebook shows them. It takes its colours from the notebook."""
 
-import textwrap
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from lemmaprobe.errors import ClaimError
 from lemmaprobe.formatting import format_number, format_ratio, format_values, one_line
 from lemmaprobe.report.docstrings import statement_of
 from lemmaprobe.report.typeset import typeset
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 _SIGNS = {"<=": "≤", ">=": "≥", "equal": "=", "psd_leq": "⪯", "lesssim": "≲", "tends_to": "→"}
 _EDGES = {"supported": "#2e8b57", "refuted": "#d1403f", "unbounded": "#d1403f"}
-_LONGEST = 120  # characters of a strategy, a limit or a witness
+_LONGEST = 120  # characters of a repr
 # The classes keep MathJax from reading dollars in the user's text.
 _CARD = Markup(
     '<div class="tex2jax_ignore mathjax_ignore" style="border-left: 4px solid {}; padding: 0.2em 0.8em">'
     "<p><b>{}</b> {}</p>{}<table>{}</table></div>"
 )
-_CELL = Markup('<td style="text-align: left">{}</td>')
+_CELL = Markup('<td style="text-align: left; padding-right: 1em">{}</td>')
 
 
 def _card(name: str, aside: str, statement: str, rows: Iterable[Iterable[str]], edge: str = "gray") -> str:
@@ -33,13 +33,17 @@ def _card(name: str, aside: str, statement: str, rows: Iterable[Iterable[str]], 
     return str(_CARD.format(edge, one_line(name), one_line(aside), typeset(statement_of(statement)), table))
 
 
-def _short(text: Any) -> str:
-    return textwrap.shorten(str(text), _LONGEST, placeholder=" …")
-
-
 def claim_html(claim: "Claim") -> str:
-    rows = [(name, _short(strategy)) for name, strategy in claim.given.items()]
-    rows += [(f"limit in {key}", _short(rungs)) for key, rungs in claim.limits.items()]
+    from lemmaprobe.running.domain import (
+        domain_of,
+    )  # it loads the engine, which a stored result does not need
+
+    try:
+        claim.check_arguments()
+    except ClaimError as error:
+        return _card(claim.id, "is miswritten", claim.statement, [[str(error)]])
+    domain = domain_of(claim)
+    rows = [*domain.ranges.items(), *((f"limit in {name}", rungs) for name, rungs in domain.limits.items())]
     rows += [(name, f"a {size} enough constant") for name, size in claim.constants.items()]
     return _card(claim.id, "", claim.statement, rows)
 
@@ -56,7 +60,8 @@ def result_line(result: ClaimResult) -> str:
     figures = "".join(f", {name} {value}" for name, value in _figures(result))
     witness = f", at {format_values(result.witness, 3)}" if result.witness else ""
     cause = f": {result.message}" if result.verdict in ("error", "inconclusive") else ""
-    return f"<{one_line(_short(f'{result.id}: {result.verdict}{figures}{witness}{cause}'))}>"
+    line = one_line(f"{result.id}: {result.verdict}{figures}{witness}{cause}")
+    return f"<{line}>" if len(line) <= _LONGEST else f"<{line[:_LONGEST]}…>"
 
 
 def result_html(result: ClaimResult) -> str:
@@ -72,15 +77,6 @@ def measurement_html(measurement: "Measurement") -> str:
 
 
 def instance_html(found: "AtInstance") -> str:
-    rows = (
-        (
-            repr(sides.left),
-            _SIGNS.get(sides.relation, sides.relation),
-            repr(sides.right),
-            f"ratio {sides.ratio}" if sides.ratio else "",
-            "violated" * sides.violated,
-        )
-        for sides in found.listed
-    )
+    rows = (sides.words(_SIGNS.get(sides.relation, sides.relation)) for sides in found.listed)
     edge = _EDGES["refuted"] if found.violated else "gray"
     return _card(found.id, f"at {format_values(found.values, 4)}", "", rows, edge)
