@@ -141,7 +141,7 @@ def test_replay_says_what_became_of_an_instance(strategy, body, status):
     "damage",
     [
         "del hypothesis.internal.conjecture.providers.PrimitiveProvider",
-        "hypothesis.internal.conjecture.data.ConjectureData.draw_integer = lambda *_, **__: 1",
+        "hypothesis.strategies._internal.numbers.IntegersStrategy.do_draw = lambda *_: 1",
     ],
 )
 def test_a_hypothesis_that_no_longer_fits_gives_one_line(tmp_path, damage):

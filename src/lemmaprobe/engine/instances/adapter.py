@@ -1,15 +1,15 @@
-"""The one module that touches Hypothesis's unstable internals.
+"""With `shortcut.py`, the only module that touches Hypothesis's unstable internals.
 
 A custom backend sees the range of every choice that a strategy makes, through `map`, `flatmap`,
-`one_of` and lists. The search supplies the choices; Hypothesis turns them into values.
+`one_of` and lists. The search supplies the choices, and the user's strategies turn them into values.
 """
 
 import math
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
 import hypothesis
 from hypothesis import strategies as st
@@ -31,9 +31,13 @@ def _naming_a_misfit() -> Iterator[None]:
 with _naming_a_misfit():
     from hypothesis.control import BuildContext
     from hypothesis.errors import StopTest, UnsatisfiedAssumption
-    from hypothesis.internal.conjecture.data import ConjectureData
+    from hypothesis.extra.numpy import ArrayStrategy
+    from hypothesis.internal.conjecture.data import MAX_DEPTH, ConjectureData
     from hypothesis.internal.conjecture.providers import PrimitiveProvider
+    from hypothesis.strategies._internal.lazy import unwrap_strategies
 
+Strategies = Mapping[str, st.SearchStrategy[Any]]
+REJECTIONS = Rejected, UnsatisfiedAssumption, StopTest
 _LONGEST, _LONGEST_ENDLESS = 20_000, 400  # choices of one parameter, after which a list stops growing
 _LONGEST_TEXT = 16  # characters beyond the fewest allowed
 
@@ -57,13 +61,19 @@ class Backend(PrimitiveProvider):
         self._parameter = ""
         self.choices: dict[str, list[Any]] = {}
         self.slots: dict[str, list[Slot]] = {}
+        self.cell: int | None = None  # how many cells are set, while an array itself is asking
         self.clamped = False  # a planned choice lay outside its range
 
     def begin(self, parameter: str, is_endless: Callable[[], bool]) -> None:
         self._parameter, self._is_endless = parameter, is_endless
         self.choices[parameter], self.slots[parameter] = [], []
 
+    @property
+    def place(self) -> int:
+        return len(self.choices.get(self._parameter, ()))
+
     def _choose(self, slot: Slot) -> Any:
+        slot = slot if self.cell is None else slot._replace(cell=self.cell)
         made, planned = self.choices[self._parameter], self._plan.get(self._parameter, ())
         if len(made) < len(planned) and type(planned[len(made)]) is slot.kind:
             value = slot.clamp(planned[len(made)])
@@ -91,8 +101,8 @@ class Backend(PrimitiveProvider):
         *,
         min_value: float = -math.inf,
         max_value: float = math.inf,
-        allow_nan: bool = True,
-        smallest_nonzero_magnitude: float,
+        smallest_nonzero_magnitude: float = 0.0,
+        **_: Any,
     ) -> float:
         value = float(self._choose(_number_slot(float, min_value, max_value, FLOAT_REACH)))
         if 0 < abs(value) < smallest_nonzero_magnitude:
@@ -110,25 +120,119 @@ class Backend(PrimitiveProvider):
         return bytes(self._codes(256, min_size, max_size))
 
 
+_UNLABELLED: nullcontext[dict[str, int]] = nullcontext({})
+
+
+class _LeanData(ConjectureData):
+    """Hands a strategy's requests straight to the backend. Hypothesis's own bookkeeping, which serves its
+    shrinker, takes most of the time of a draw.
+    """
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(random=None, provider=backend)
+        self.max_length, self._backend = sys.maxsize, backend
+
+    def draw(self, strategy: Any, *_: Any, **__: Any) -> Any:
+        strategy.validate()
+        if strategy.is_empty or self.depth >= MAX_DEPTH:
+            self.mark_invalid()
+        backend, strategy = self._backend, unwrap_strategies(strategy)
+        outer, backend.cell = backend.cell, 0 if type(strategy) is ArrayStrategy else None
+        self.depth += 1
+        try:
+            return strategy.do_draw(self)
+        finally:
+            self.depth -= 1
+            backend.cell = None if outer is None else outer + 1
+
+    def draw_boolean(self, p: float = 0.5, *, forced: Any = None, **_: Any) -> bool:
+        return self._backend.draw_boolean(p) if forced is None else forced
+
+    def draw_integer(
+        self, min_value: Any = None, max_value: Any = None, *, forced: Any = None, **_: Any
+    ) -> int:
+        return self._backend.draw_integer(min_value, max_value) if forced is None else forced
+
+    def draw_float(
+        self, min_value: float = -math.inf, max_value: float = math.inf, *, forced: Any = None, **limits: Any
+    ) -> float:
+        if forced is not None:
+            return forced
+        return self._backend.draw_float(min_value=min_value, max_value=max_value, **limits)
+
+    def start_span(self, *_: Any, **__: Any) -> None:
+        self.depth += 1
+
+    def stop_span(self, *_: Any, **__: Any) -> None:
+        self.depth -= 1
+
+    def track_arg_label(self, label: str) -> Any:
+        return _UNLABELLED
+
+    def mark_invalid(self, *_: Any, **__: Any) -> NoReturn:
+        raise StopTest(self.testcounter)
+
+
+class Node(NamedTuple):
+    """One strategy's part in a draw."""
+
+    strategy: Any
+    value: Any
+    places: range  # among its parameter's choices
+    children: list["Node"]
+
+
+class _TracingData(_LeanData):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self.drawn: list[Node] = []
+
+    def draw(self, strategy: Any, *_: Any, **__: Any) -> Any:
+        start, siblings, self.drawn = self._backend.place, self.drawn, []
+        try:
+            value = super().draw(strategy)
+            siblings.append(
+                Node(unwrap_strategies(strategy), value, range(start, self._backend.place), self.drawn)
+            )
+        finally:
+            self.drawn = siblings
+        return value
+
+
+class _Forgetful(_LeanData):
+    """For a claim's body, which may call `note` and `target`. It keeps nothing, so one serves all calls."""
+
+    target_observations = property(lambda _: {}, lambda *_: None)
+
+    def note(self, value: str) -> None:
+        pass
+
+
+_body_data = cache(lambda: _Forgetful(Backend({}, simplest)))
+
+
 @contextmanager
-def hypothesis_context(backend: Backend | None = None) -> Iterator[ConjectureData]:
+def hypothesis_context(data: ConjectureData | None = None) -> Iterator[None]:
     """The context that `assume` and strategies need. A failed assumption raises Rejected."""
-    data = ConjectureData(random=None, provider=backend or Backend({}, simplest))
-    data.max_length = sys.maxsize  # its buffer would overrun at about a thousand floats
     try:
-        with BuildContext(data, wrapped_test=hypothesis_context):
-            yield data
-    except (UnsatisfiedAssumption, StopTest):
+        with BuildContext(data or _body_data(), wrapped_test=hypothesis_context):
+            yield
+    except REJECTIONS:
         raise Rejected from None
 
 
-def build(strategies: Mapping[str, st.SearchStrategy[Any]], backend: Backend) -> dict[str, Any]:
-    values = {}
-    with hypothesis_context(backend) as data:
+def build(strategies: Strategies, backend: Backend, data: ConjectureData | None = None) -> dict[str, Any]:
+    values, data = {}, data or _LeanData(backend)
+    with hypothesis_context(data):
         for name, strategy in strategies.items():
             backend.begin(name, partial(_is_endless, strategy))
             values[name] = data.draw(strategy)
     return values
+
+
+def trace(strategies: Strategies, backend: Backend) -> dict[str, Node]:
+    data = _TracingData(backend)
+    return dict(zip(build(strategies, backend, data), data.drawn, strict=True))
 
 
 @lru_cache(maxsize=64)
@@ -136,7 +240,8 @@ def _is_endless(strategy: st.SearchStrategy[Any]) -> bool:
     """Whether it grows for as long as it is let, as a list without max_size does."""
     backend = Backend({}, lambda slot: slot.high)
     backend.begin("", lambda: False)
-    with suppress(Exception), hypothesis_context(backend) as data:
+    data = _LeanData(backend)
+    with suppress(Exception), hypothesis_context(data):
         data.draw(strategy)
     return len(backend.choices[""]) >= _LONGEST
 
@@ -145,6 +250,6 @@ def _is_endless(strategy: st.SearchStrategy[Any]) -> bool:
 def require_fit() -> None:
     """Raise UsageError unless this release of Hypothesis can be steered."""
     with _naming_a_misfit():
-        pairs = st.tuples(st.integers(1, 3), st.floats(0, 2))
-        if build({"pair": pairs}, Backend({}, lambda slot: slot.high)) != {"pair": (3, 2.0)}:
+        pairs = st.tuples(st.integers(1, 3), st.lists(st.floats(0, 2), max_size=2))
+        if build({"pair": pairs}, Backend({}, lambda slot: slot.high)) != {"pair": (3, [2.0, 2.0])}:
             raise ValueError("its strategies no longer show their ranges")

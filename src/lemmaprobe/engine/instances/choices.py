@@ -16,23 +16,34 @@ WIDE = 50  # the ratio of two ends from which uniform values would miss the smal
 NEXT_TO_ZERO = 1e-305  # an end below this only excludes 0
 _SMALL_END = 1e-12  # of the other end: such an end is taken at this size, which arithmetic survives
 _OPTIONS = 12  # fewer integers than this may number a list of options
-_USUALLY = 0.85  # a draw by magnitude keeps to everyday sizes this often:
-_EVERYDAY_SMALL, _EVERYDAY_LARGE = 1e-3, 100
+USUALLY = 0.85  # a draw by magnitude keeps to everyday sizes this often:
+_EVERYDAY_SMALL, EVERYDAY_LARGE = 1e-3, 100
 _SMALLEST = 1e-18  # and otherwise goes down to where 1 + x is 1
 _NEAR_END = (-4, -1)  # powers of ten: how far below the upper end a value near it lies
 # A scattered choice is made in the first of these ways whose number a uniform draw stays under.
 _ENDS, _MAGNITUDES, _WIDE_MAGNITUDES, _UNIFORM, _ROUND = 0.08, 0.26, 0.6, 0.88, 0.96
+_MOST_CELLS = 400  # of an array, that are set one by one
+_LONG_LISTS, _GOING_ON = 0.3, 0.95  # how often, and the chance of each further element then
 _LOG_WIDTHS = (3, 12, 600)  # a whole step's factor, in logarithms: least, across 0, and short of overflow
 
 
 class Slot(NamedTuple):
-    """The range of one choice. A bool has its chance of True."""
+    """The range of one choice. A bool has its chance of True.
+
+    Hypothesis fills an array cell by cell: whether to go on, which cell, and its value. For the first two,
+    `cell` is the number of cells so far.
+    """
 
     kind: type
     low: Any
     high: Any
     chance: float = 0.5
     open_ended: bool = False
+    cell: int | None = None
+
+    @property
+    def is_free(self) -> bool:
+        return self.low < self.high and self.cell is None
 
     @property
     def simplest(self) -> Any:
@@ -67,14 +78,20 @@ class Slot(NamedTuple):
         if not by_factors:
             return self.clamp(value + share * self.high - share * self.low)
         low, here, high = map(self._size, (self.low, value, self.high))
-        return self.clamp(self._unit * math.sinh(here + share * (high - low)))
+        return self.clamp(self.unit * math.sinh(here + share * (high - low)))
+
+    def between(self, start: Any, stop: Any, share: float) -> Any:
+        """A share of the way from one value to another, by magnitude in a wide range."""
+        if not self.wide or start == stop:
+            return self.clamp((1 - share) * start + share * stop)
+        return self.clamp(self.unit * math.sinh((1 - share) * self._size(start) + share * self._size(stop)))
 
     @property
-    def _unit(self) -> float:
+    def unit(self) -> float:
         return max(abs(self.simplest), TINY) if self.simplest else 1.0
 
     def _size(self, value: float) -> float:
-        return math.asinh(min(max(value / self._unit, -HUGE), HUGE))
+        return math.asinh(min(max(value / self.unit, -HUGE), HUGE))
 
     def place(self, value: Any) -> float:
         """Where a value lies in the range, from 0 to 1."""
@@ -113,11 +130,30 @@ def _by_magnitude(slot: Slot, random: Random) -> Any:
     if slot.kind is int:
         near = max(near, 1)
     elif near < NEXT_TO_ZERO:
-        near = min(far, 1.0) * (_EVERYDAY_SMALL if random.random() < _USUALLY else _SMALLEST)
-    if slot.open_ended and random.random() < _USUALLY:
-        far = min(far, _EVERYDAY_LARGE * max(near, 1))
+        near = min(far, 1.0) * (_EVERYDAY_SMALL if random.random() < USUALLY else _SMALLEST)
+    if slot.open_ended and random.random() < USUALLY:
+        far = min(far, EVERYDAY_LARGE * max(near, 1))
     size = math.exp(random.uniform(math.log(near), math.log(far))) if near > 0 and far > 0 else 0.0
     return slot.clamp(-size if negative else size)
+
+
+def dense(fill: Fill) -> Fill:
+    """Every cell of an array gets a value of its own. Left alone, Hypothesis repeats one in most."""
+
+    def every_cell(slot: Slot) -> Any:
+        if slot.cell is None or slot.cell >= _MOST_CELLS:
+            return fill(slot)
+        return True if slot.kind is bool else slot.clamp(slot.cell)
+
+    return every_cell
+
+
+def lengthy(fill: Fill, random: Random) -> Fill:
+    """Now and then, lists run long. Left alone, they stop a few elements past their least size."""
+    is_long = random.random() < _LONG_LISTS
+    return lambda slot: (
+        random.random() < _GOING_ON if is_long and slot.kind is bool and slot.is_free else fill(slot)
+    )
 
 
 def scattered(random: Random) -> Fill:

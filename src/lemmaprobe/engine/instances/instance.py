@@ -8,13 +8,12 @@ from typing import Any, Self
 
 from lemmaprobe import results
 from lemmaprobe.engine.instances.adapter import Backend, build
-from lemmaprobe.engine.instances.choices import Fill, Plan, Slot, simplest
+from lemmaprobe.engine.instances.choices import Fill, Plan, simplest
 from lemmaprobe.engine.instances.guard import SetAside, guarded
 from lemmaprobe.engine.instances.keys import as_key, canonical, is_plain
+from lemmaprobe.engine.instances.point import Point
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.intervals import HUGE
-
-Coordinate = tuple[str, int]  # a parameter, and a place among its choices
 
 DELICATE = 1e-6  # this near to 0 or 1, a square has lost most of its digits beside 1
 
@@ -25,13 +24,10 @@ def _largest_number(data: Any) -> float:
     return float(min(abs(data), HUGE)) if isinstance(data, int | float) else 0.0
 
 
-@dataclass(frozen=True)
-class Instance:
+@dataclass
+class Instance(Point):
     arguments: dict[str, Any]
     values: dict[str, Any]  # canonical
-    choices: dict[str, list[Any]]
-    slots: dict[str, list[Slot]]
-    fixed: Mapping[str, Any]  # from `examples` or `limits`
     clamped: bool  # a planned choice lay outside its range
     key: str  # the same for two instances only if they are the same
     unbuilt: str = ""  # why a strategy gave no value; the values are then the choices
@@ -55,23 +51,7 @@ class Instance:
         origins = [backend.choices.get(name, id(x)) for name, x in arguments.items() if not is_plain(x)]
         # The same values are another instance on a rung, where the search may not move them.
         key = as_key([values, origins, sorted(fixed)])
-        return cls(arguments, values, backend.choices, backend.slots, fixed, backend.clamped, key, unbuilt)
-
-    @cached_property
-    def coordinates(self) -> dict[Coordinate, tuple[Slot, Any]]:
-        """The choices that can move, each with its range and its value."""
-        return {
-            (name, i): (slot, self.choices[name][i])
-            for name, slots in self.slots.items()
-            for i, slot in enumerate(slots)
-            if slot.low < slot.high
-        }
-
-    def moved(self, changes: Mapping[Coordinate, Any]) -> Plan:
-        return {
-            name: [changes.get((name, i), value) for i, value in enumerate(values)]
-            for name, values in self.choices.items()
-        }
+        return cls(backend.choices, backend.slots, fixed, arguments, values, backend.clamped, key, unbuilt)
 
     def is_at(self, rung: Mapping[str, Any]) -> bool:
         """Whether exactly these values were fixed for it."""

@@ -5,13 +5,14 @@ import math
 from lemmaprobe.settings import Preset
 
 _OVERHEAD = 4e4  # the work of building an instance, or of reading one look
+_CALL = 3e3  # the work of a scout's look at a cheap body
 _CHOICES = 200  # an instance with more counts as several, since building it takes as long
 _FEWEST_INSTANCES = 40  # however slow the body is
 
 
 class Budget:
     def __init__(self, preset: Preset, body_cost: float) -> None:
-        self._instance_cost = max(body_cost, _OVERHEAD)
+        self._body_cost, self._instance_cost = body_cost, max(body_cost, _OVERHEAD)
         most = max(int(preset.computed_instances * _OVERHEAD / self._instance_cost), _FEWEST_INSTANCES)
         self.preset = preset._replace(
             computed_instances=most, sampled_instances=min(preset.sampled_instances, most)
@@ -29,6 +30,11 @@ class Budget:
             self.evaluations + size,
             self.work + max(self._instance_cost, size * _OVERHEAD),
         )
+
+    def charge_calls(self, calls: int) -> None:
+        """Of the body alone."""
+        work = calls * max(self._body_cost, _CALL)
+        self.evaluations, self.work = self.evaluations + work / self._instance_cost, self.work + work
 
     def charge_look(self, work: float) -> None:
         self.sampled, self.work = True, self.work + work + _OVERHEAD

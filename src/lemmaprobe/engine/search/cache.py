@@ -19,6 +19,7 @@ class Cache:
         self._dropped: set[str] = set()
         self._aside: dict[str, tuple[Instance, str]] = {}
         self.rejected = 0
+        self.scouted = 0  # further instances, which only a scout has seen
         self.retired: list[Trial] = []
         self.hides_constant = False  # whether some comparison does
 

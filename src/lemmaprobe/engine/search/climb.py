@@ -48,6 +48,7 @@ class Climb:
     ) -> Trial:
         """Each new instance is prepared before it is compared."""
         race = min(self._race, allowance.work / RACES)
+        self._inside = self._evaluator.interior(self.top.instance, optimizer.random)
         with closing(optimizer.search(self.top.instance)) as search, suppress(StopIteration):
             plan = next(search)
             while not allowance.is_spent and not until(self.top):
@@ -57,6 +58,7 @@ class Climb:
     def _answer(self, plan: Plan, race: float, prepare: Callable[[Trial], None]) -> Answer:
         holder = self.top
         trial = self._evaluator.trial(plan, self._fill, holder.instance.fixed, self._afford)
+        trial = trial or self._evaluator.at_edge(plan, self._inside, self._afford)
         if trial and trial is not holder:
             prepare(trial)
         if trial and trial is not holder and beats(self._evaluator, self.aim, trial, holder, race):

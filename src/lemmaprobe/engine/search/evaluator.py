@@ -2,17 +2,24 @@
 
 import math
 from collections.abc import Mapping
+from random import Random
 from typing import Any
 
 from lemmaprobe.engine.estimators.deep import Reach
 from lemmaprobe.engine.estimators.draws import TOO_COSTLY
 from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
+from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.choices import Fill, Plan, simplest
-from lemmaprobe.engine.instances.guard import Rejected, SetAside
+from lemmaprobe.engine.instances.guard import Rejected, SetAside, guarded
 from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.point import Point
+from lemmaprobe.engine.instances.shortcut import Shortcut
+from lemmaprobe.engine.search.body_size import lines_run
 from lemmaprobe.engine.search.budget import Budget
 from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.edges import to_edge
+from lemmaprobe.engine.search.scout import REJECTED, Scout
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 
 GLANCE = 16  # draws that give a rough value, where they are costly
@@ -44,7 +51,7 @@ class Evaluator:
         self, models: Models, scrutiny: Scrutiny, cache: Cache, budget: Budget, first_look: float
     ) -> None:
         self._models, self._scrutiny, self._cache, self._budget = models, scrutiny, cache, budget
-        self._first_look = first_look
+        self._first_look, self.scout = first_look, Scout(models.claim)
 
     def trial(
         self,
@@ -68,6 +75,32 @@ class Evaluator:
                 self._scrutiny.check_first_look(trial)
                 self._cache.add(trial)
         return self._cache.get(instance)
+
+    def interior(self, point: Point, random: Random) -> Point:
+        """A point that meets the hypotheses and is built like this one, to find their edge from."""
+        others = [trial.instance for trial in self._cache] if self._cache.rejected else []
+        alike = [other for other in others if other.slots == point.slots and other.is_at(point.fixed)]
+        return random.choice(alike) if alike else point
+
+    def at_edge(self, plan: Plan, inside: Point, afford: float = math.inf) -> Trial | None:
+        """If the plan is rejected: the instance where the way from it to `inside` meets the hypotheses."""
+        claim = self._models.claim
+        if not self._cache.rejected:
+            return None
+        with guarded(), hypothesis_context():
+            shortcut, before = Shortcut(claim, inside.choices, simplest, inside.fixed), self.scout.calls
+
+            def accepts(other: Plan) -> bool:
+                return self.scout.look(shortcut, other) is not REJECTED
+
+            edge = None if accepts(plan) else to_edge(plan, inside, accepts)
+        self._budget.charge_calls(self.scout.calls - before)
+        return self.trial(edge, fixed=inside.fixed, afford=afford) if edge else None
+
+    def body_lines(self, instance: Instance) -> int:
+        with instance.guarded(), hypothesis_context():
+            shortcut = Shortcut(self._models.claim, instance.choices, simplest, instance.fixed)
+            return lines_run(lambda: self.scout.look(shortcut, instance.choices))
 
     def passed_over(self) -> list[Instance]:
         return [instance for instance, reason in self._cache.set_aside if reason == TOO_COSTLY]

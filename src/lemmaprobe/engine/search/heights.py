@@ -8,7 +8,8 @@ import numpy as np
 
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import Trial
-from lemmaprobe.engine.instances.instance import Coordinate, Instance
+from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.point import Coordinate
 from lemmaprobe.engine.language.intervals import HUGE, TINY
 
 # A smaller standard error is not worth its draws: as a share of the height, and beside the bound.
@@ -95,6 +96,12 @@ def places(trials: Iterable[Trial]) -> list[list[int]]:
         if np.ptp(np.quantile(np.nan_to_num(seen), [0.5, 1])) < _DIGITS_LEFT
     ]
     return [[index] for index in scores if index not in level] + [level] * bool(level)
+
+
+def dimension(trials: Iterable[Trial]) -> int:
+    """The most free numbers of any instance."""
+    slots = ([slot for slots in trial.instance.slots.values() for slot in slots] for trial in trials)
+    return max((sum(slot.is_free and slot.kind is not bool for slot in each) for each in slots), default=0)
 
 
 def peaks(trials: Iterable[Trial], aim: Aim, count: int) -> list[Trial]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from lemmaprobe.engine.instances.choices import Plan, Slot, rounded
-from lemmaprobe.engine.instances.instance import Coordinate, Instance
+from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.point import Coordinate
 from lemmaprobe.engine.search.budget import Allowance
 
 _FREE_ZEROS = 2.01  # 0.01 is as plain as 0.1; each further zero counts as a digit

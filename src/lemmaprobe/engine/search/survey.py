@@ -16,12 +16,18 @@ Proposal = tuple[Plan, Fill, Mapping[str, Any]]  # with the values that an examp
 _CORNERS = 64  # all those of six choices
 _CORNER_BITS = 600  # more than a list's choices
 _TIED = 12  # one scattered instance in this many has all its numbers level
+_DENSE = 0.6  # of the scattered instances: the others' arrays repeat a value
 _MOST_SWEPT = 8  # integer choices
 
 
 def _corner(number: int) -> Fill:
     bits = ((number >> place) & 1 == 1 for place in count())
     return lambda slot: slot.end(slot.low < slot.high and next(bits))
+
+
+def _scattered(random: Random) -> Fill:
+    fill = choices.scattered(random)
+    return choices.dense(fill) if random.random() < _DENSE else fill
 
 
 def fills(random: Random, known: Iterable[Trial], fixed: Collection[str] = ()) -> Iterator[Fill]:
@@ -34,9 +40,9 @@ def fills(random: Random, known: Iterable[Trial], fixed: Collection[str] = ()) -
     else:
         numbers = [random.getrandbits(_CORNER_BITS) for _ in range(_CORNERS)]
     for number in numbers:
-        yield from (_corner(number), choices.scattered(random))
+        yield from (_corner(number), _scattered(random))
     for turn in count():
-        yield choices.level(random.random(), random) if turn % _TIED == 0 else choices.scattered(random)
+        yield choices.level(random.random(), random) if turn % _TIED == 0 else _scattered(random)
 
 
 def examples(claim: Claim) -> Iterator[Proposal]:

@@ -89,7 +89,7 @@ def unrefuted(
         min(max(math.log(1 / SEARCH_LEVEL) / fewest, preset.depth), 1.0) if evidence == "asymptotic" else None
     )
 
-    message = f"No violation in {plural(len(cache), 'instance')}"
+    message = f"No violation in {plural(len(cache) + cache.scouted, 'instance')}"
     if ascents:
         message += ", and the ratio stays bounded along each limit"
     if seen is not None and evidence != "exact":

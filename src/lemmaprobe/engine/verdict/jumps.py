@@ -13,7 +13,7 @@ import numpy as np
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.instances.choices import WIDE, Slot
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
-from lemmaprobe.engine.instances.instance import Coordinate
+from lemmaprobe.engine.instances.point import Coordinate
 from lemmaprobe.engine.search.evaluator import Evaluator
 from lemmaprobe.engine.statistics.ledger import Purpose
 from lemmaprobe.engine.verdict.shares import Shares

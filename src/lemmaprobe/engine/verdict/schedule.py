@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from random import Random
+from statistics import fmean
 
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.choices import scattered, simplest
@@ -19,6 +20,7 @@ from lemmaprobe.engine.search.heights import (
     Height,
     absolute_gap,
     aim_at,
+    dimension,
     peaks,
     places,
     ratio,
@@ -26,15 +28,15 @@ from lemmaprobe.engine.search.heights import (
 )
 from lemmaprobe.engine.search.optimizers.base import Optimizer
 from lemmaprobe.engine.search.optimizers.pattern import PatternSearch
-from lemmaprobe.engine.search.optimizers.simplex import NelderMead
+from lemmaprobe.engine.search.portfolio import Portfolio
+from lemmaprobe.engine.search.scout import Target
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 from lemmaprobe.engine.search.standing import tightness
 from lemmaprobe.engine.verdict.close_calls import CloseCalls
 from lemmaprobe.engine.verdict.deep_part import DeepPart
 from lemmaprobe.engine.verdict.depth_trend import heading_past
 from lemmaprobe.engine.verdict.shares import Shares
-
-FINISHERS: list[type[Optimizer]] = [NelderMead]  # each goes on from the highest climbs that still rise
+from lemmaprobe.engine.verdict.summaries import evenly
 
 _PAUSES = (
     24,
@@ -53,6 +55,10 @@ _UNLIKE_SIGNS = 0.2  # with a larger share of such sides, the ratio is a poor gu
 _SCREENED_CLIMBS = 40  # the last instances of the climbs, which lie nearest to the tops
 _PROOFREAD = 4  # the first instances, corners among them, whose draws are checked for slips
 _CARRIED = 3  # tight instances that are tried again at each rung
+
+
+def _aim(target: Target) -> Aim:
+    return aim_at(relative_gap if target.relative else absolute_gap, target.indices)
 
 
 def _may_fail(before: Height, climb: Climb) -> bool:
@@ -97,7 +103,7 @@ class Schedule:
         else:
             self._screened(self._sweep(1.0))
             yield
-            yield from self._climb_gaps()
+            yield from self._climb_gaps() if self._budget.sampled else self._scout_gaps()
             self._visit_rungs()
             yield
         if self._budget.sampled:
@@ -200,36 +206,54 @@ class Schedule:
                     break
                 yield from self._new(proposals[:1] if place else proposals)
 
-    def _aims(self, trials: list[Trial]) -> list[Aim]:
+    def _targets(self, trials: list[Trial]) -> list[Target]:
         readings = [reading for trial in trials for reading in trial.readings]
         varied = (reading for reading in readings if not reading.still)
         unlike = sum(r.left.mid * math.copysign(1, r.right.mid) <= 0 or not r.right.mid for r in varied)
-        heights = [relative_gap, absolute_gap] if unlike > _UNLIKE_SIGNS * len(readings) else [relative_gap]
-        return [aim_at(height, index) for index in places(trials) for height in heights]
+        ways = [True, False] if unlike > _UNLIKE_SIGNS * len(readings) else [True]
+        return [Target(tuple(indices), relative) for indices in places(trials) for relative in ways]
+
+    def _hills(self, trials: list[Trial], targets: list[Target], lone: int) -> list[tuple[Target, Trial]]:
+        most = (_SAMPLED_HILLS if self._budget.sampled else _HILLS) * lone // max(len(targets), 1)
+        return [(t, hill) for t in targets for hill in peaks(trials, _aim(t), max(_FEWEST_HILLS, most))]
+
+    def _scout_gaps(self) -> Iterator[None]:
+        trials, shares, scout = list(self._cache), self._shares, self._evaluator.scout
+        if not (targets := self._targets(trials)):
+            return
+        lone, before = min(len(places(trials)), self._most_climbs), scout.calls
+        hills = [(target, trial.instance) for target, trial in self._hills(trials, targets, lone)]
+        portfolio = Portfolio(self._claim, self._evaluator, self._random)
+        climbs = shares.climb_instances * _ROUNDS * self._budget.instances * lone
+        yield from portfolio.from_hills(hills, climbs / max(len(hills), 1))
+        numbers = min(dimension(trials), shares.most_numbers)
+        slowness = max(self._body_lines(trials) / (shares.lines_a_number * max(numbers, 1)), 1)
+        calls = shares.calls_a_number * numbers * self._budget.instances / 2 ** int(math.log2(slowness))
+        yield from portfolio.explore(targets, calls * math.sqrt(lone))
+        self._budget.charge_calls(scout.calls - before)
+        self._cache.scouted = scout.count_beyond(trial.instance for trial in self._cache)
+
+    def _body_lines(self, trials: list[Trial]) -> float:
+        """At a few surveyed instances."""
+        return fmean(self._evaluator.body_lines(trial.instance) for trial in evenly(trials, _PROOFREAD))
 
     def _climb_gaps(self) -> Iterator[None]:
         def violated(top: Trial) -> bool:
             return top.violation is not None
 
         trials, shares = list(self._cache), self._shares
-        aims, lone = self._aims(trials), min(len(places(trials)), self._most_climbs)
-        hills = max(
-            _FEWEST_HILLS, (_SAMPLED_HILLS if self._budget.sampled else _HILLS) * lone // max(len(aims), 1)
-        )
-        starts = {self.climb(start, aim): aim(start) for aim in aims for start in peaks(trials, aim, hills)}
+        hills = self._hills(trials, targets := self._targets(trials), 1)
+        aims = {target: _aim(target) for target in targets}
+        starts = {self.climb(start, aims[target]): aims[target](start) for target, start in hills}
         climbs = {climb: self.optimizer() for climb in starts}
         for turn in range(_ROUNDS * min(len(places(trials)), _MOST_TURNS)):
             if turn >= _ROUNDS:  # in a list, a comparison that may yet fail gets what it would have got alone
                 climbs = {climb: each for climb, each in climbs.items() if _may_fail(starts[climb], climb)}
-            count = len(climbs) / min(len({climb.aim for climb in climbs}), lone) if climbs else 1
+            count = len(climbs)
             for climb, optimizer in list(climbs.items()):
                 allowance = self._allowance(shares.climb_instances / count, shares.climbs / count)
                 starts[climb] = climb.aim(climb.top)
                 if climb.top is climb.run(optimizer, allowance, until=violated):
                     del climbs[climb]
             yield
-        for climb in sorted(climbs, key=lambda climb: -climb.aim(climb.top).value)[: _FEWEST_HILLS * lone]:
-            for finisher in FINISHERS:
-                optimizer = finisher(self._random, climb.top.sampled)
-                climb.run(optimizer, self._allowance(shares.ridge_instances), until=violated)
         self._screened([trial for trial in self._cache if trial.sampled][len(trials) :][-_SCREENED_CLIMBS:])

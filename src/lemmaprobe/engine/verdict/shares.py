@@ -34,7 +34,8 @@ class Shares:
         self.survey, self.longest_survey = 0.3 * work, 2 * work
         self.sweep, self.sweep_instances = 0.15 * work, 0.5
         self.climbs, self.climb_instances = 0.15 * work, 0.5  # in each of two rounds
-        self.ridge_instances = 0.2
+        # A scout's calls for each free number and surveyed instance. A body that runs more lines gets fewer.
+        self.calls_a_number, self.most_numbers, self.lines_a_number = 2, 40, 25
         self.most_climbs = 8  # comparisons of a list that each get these shares in full, if its body is quick
         self.rounding_instances = 0.01
         self.refinements = 0.45 * work

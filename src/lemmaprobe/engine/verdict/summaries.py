@@ -21,6 +21,7 @@ _TIGHTEST = 3
 
 def counts(cache: Cache, resolution: float) -> Counts:
     standings: Counter[str] = Counter(overall(trial, resolution) for trial in cache)
+    standings["resolved"] += cache.scouted
     standings["out_of_reach"] += len(cache.retired)
     aside = dict(sorted(Counter(reason for _, reason in cache.set_aside).items()))
     return Counts(tried=standings.total(), rejected=cache.rejected, set_aside=aside, **standings)

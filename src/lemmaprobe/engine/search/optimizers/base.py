@@ -1,32 +1,45 @@
 """The interface of an optimizer. It sees choices and heights, and nothing of draws or budgets."""
 
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Generator
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 from greenlet import getcurrent, greenlet
 
+from lemmaprobe.engine.instances.chart import Chart
 from lemmaprobe.engine.instances.choices import Plan
-from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.point import Point
+from lemmaprobe.engine.language.intervals import Mask
 
 
 class Answer(NamedTuple):
     height: float  # -inf where the plan gave no instance
     improved: bool
-    best: Instance
+    best: Point
 
 
 Search = Generator[Plan, Answer, None]
 
 
 class Optimizer:
-    def __init__(self, random: Random, noisy: bool, frozen: Collection[str] = ()) -> None:
-        """It leaves the `frozen` parameters alone."""
-        self.random, self.noisy, self.frozen = random, noisy, frozen
+    patience = 20  # a scout gives it this many calls for each free number to make progress
 
-    def search(self, start: Instance) -> Search:
+    def __init__(self, random: Random) -> None:
+        self.random = random
+
+    def search(self, start: Point) -> Search:
         """Ask by yielding a plan, and be told its answer. It may be closed at any time, and started again."""
         raise NotImplementedError
+
+
+class ChartOptimizer(Optimizer):
+    """One that moves in a cube."""
+
+    def __init__(self, random: Random, chart: Chart, held: Mask | bool = False) -> None:
+        """It leaves the `held` axes alone, and those that list options."""
+        super().__init__(random)
+        self.chart, self.moving = chart, np.flatnonzero(chart.ordered & ~np.asarray(held))
 
 
 def driven_by(routine: Callable[[Callable[[Plan], Answer]], object]) -> Search:

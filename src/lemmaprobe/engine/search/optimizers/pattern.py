@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from lemmaprobe.engine.instances.choices import Plan, Slot, rounded, shifted
-from lemmaprobe.engine.instances.instance import Coordinate, Instance
+from lemmaprobe.engine.instances.point import Coordinate, Point
 from lemmaprobe.engine.search.optimizers.base import Answer, Optimizer, Search
 
 # Steps are shares of a range.
@@ -35,10 +35,12 @@ def _moves(slot: Slot, value: Any, step: float, first: bool) -> Iterator[Any]:
 
 class PatternSearch(Optimizer):
     def __init__(self, random: Random, noisy: bool, frozen: Collection[str] = ()) -> None:
-        super().__init__(random, noisy, frozen)
+        """It leaves the `frozen` parameters alone."""
+        super().__init__(random)
+        self.noisy, self.frozen = noisy, frozen
         self._steps: dict[Coordinate, float] = {}
 
-    def search(self, start: Instance) -> Search:
+    def search(self, start: Point) -> Search:
         self._best, finest = start, _FINEST_NOISY if self.noisy else _FINEST
         for _ in range(_MOST_CYCLES):
             before, free = self._best, self._free()
@@ -74,7 +76,7 @@ class PatternSearch(Optimizer):
                 if not first:
                     return
 
-    def _onward(self, before: Instance) -> Search:
+    def _onward(self, before: Point) -> Search:
         """Along a ridge: go on in the direction of the last cycle."""
         while self._best is not before and self._best.slots.keys() == before.slots.keys():
             ahead = {

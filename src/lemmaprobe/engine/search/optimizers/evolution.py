@@ -1,0 +1,38 @@
+"""CMA-ES. It needs only the order of heights, so it copes with kinks, ripples and the edge of an assume."""
+
+import numpy as np
+
+from lemmaprobe.engine.instances.point import Point
+from lemmaprobe.engine.search.optimizers.base import ChartOptimizer, Search
+
+_SPREADS = (-2.3, -0.5)  # of the first generation, as powers of ten of the cube: from one hill to all
+_SETTLED = 1e-3  # of the distance to the bound: with its heights this close, a generation will not reach it
+_ROUNDING = 1e-12
+
+
+class Evolution(ChartOptimizer):
+    patience = 60  # it stands still while it learns the shape of a hill
+
+    def search(self, start: Point) -> Search:
+        from cmaes import CMA
+
+        origin, moving = self.chart.cube_point(start), self.moving
+        if not len(moving):
+            return
+        strategy = CMA(origin[moving], 10 ** self.random.uniform(*_SPREADS), seed=self.random.getrandbits(32))
+        while not strategy.should_stop():
+            positions = np.array([strategy.ask() for _ in range(strategy.population_size)])
+            cube = np.tile(origin, (len(positions), 1))
+            cube[:, moving] = np.clip(positions, 0, 1)
+            heights = []
+            for plan in self.chart.plans(self.chart.values(cube)):
+                heights.append((yield plan).height)
+            if (
+                not max(heights) - min(heights) > _SETTLED * abs(max(heights)) + _ROUNDING * abs(min(heights))
+                and np.isfinite(heights).all()
+            ):
+                return
+            # A position outside the cube counts as the nearest inside, a little less, or the mean drifts off.
+            outside = np.square(positions - cube[:, moving]).sum(axis=1)
+            ranks = np.argsort(np.lexsort((outside, np.negative(heights))))
+            strategy.tell(list(zip(positions, ranks.tolist(), strict=True)))
