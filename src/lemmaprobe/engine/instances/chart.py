@@ -1,6 +1,7 @@
 """The free numbers of a point as a cube, so that a library's optimizer can move them."""
 
 import math
+import sys
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -27,7 +28,9 @@ def _axis(slot: Slot, warp: float, far: bool) -> tuple[float, float, float, floa
     if slot.open_ended and not far:
         reach = EVERYDAY_LARGE * max(abs(origin), 1)
         low, high = max(low, origin - reach), min(high, origin + reach)
-    unit = max(origin - low, high - origin) / math.sinh(warp if slot.ordered else _WARPS[0])
+    unit = min(
+        max(origin - low, high - origin) / math.sinh(warp if slot.ordered else _WARPS[0]), sys.float_info.max
+    )
     if slot.wide and warp > 1 and not 0 < abs(origin) < NEXT_TO_ZERO:
         unit = min(unit, slot.unit)
     return (
@@ -80,8 +83,11 @@ class Chart:
         return self.origin + self._unit * np.sinh(self._start + cube * self._width)
 
     def cube_point(self, point: Point) -> Array:
-        values = np.array([point.choices[name][i] for name, i in self.axes], float)
-        return np.clip((self._warped(values) - self._start) / self._width, 0, 1)
+        """An axis that the point lacks is at its start."""
+        values = [
+            choices[i] if i < len(choices := point.choices[name]) else -math.inf for name, i in self.axes
+        ]
+        return np.fmin(np.fmax((self._warped(np.array(values, float)) - self._start) / self._width, 0), 1)
 
     def least_steps(self, cube_point: Array) -> Array:
         """Along each axis, the least step that shows a slope. An integer has to move by 1."""
@@ -89,7 +95,7 @@ class Chart:
         return np.clip(self.whole / per_step, _STEP, 0.5)
 
     def plans(self, values: Array) -> list[Plan]:
-        values = np.clip(np.where(self.whole, np.rint(values), values), self.low, self.high)
+        values = np.fmin(np.fmax(np.where(self.whole, np.rint(values), values), self.low), self.high)
         table = np.tile(self._choices, (len(values), 1))
         for kind, axes, places in self._kinds:
             table[:, places] = values[:, axes] if kind is float else _TO_KIND[kind](values[:, axes])

@@ -30,12 +30,12 @@ def _moves(slot: Slot, value: Any, step: float, first: bool) -> Iterator[Any]:
         yield from (shifted(slot, value, sign * step, by_factor) for sign in (1, -1))
     if slot.kind is float and step < _SHORT_STEP:  # the jumps of a discrete law tend to sit at round numbers
         atom = rounded(value, max(1, round(-math.log10(step))))
-        yield from (atom, atom * (1 + _BESIDE), atom * (1 - _BESIDE))
+        yield from map(slot.clamp, (atom, atom * (1 + _BESIDE), atom * (1 - _BESIDE)))
 
 
 class PatternSearch(Optimizer):
-    def __init__(self, random: Random, noisy: bool, frozen: Collection[str] = ()) -> None:
-        """It leaves the `frozen` parameters alone."""
+    def __init__(self, random: Random, noisy: bool, frozen: Collection[Coordinate] = ()) -> None:
+        """It leaves the `frozen` choices alone."""
         super().__init__(random)
         self.noisy, self.frozen = noisy, frozen
         self._steps: dict[Coordinate, float] = {}
@@ -56,7 +56,7 @@ class PatternSearch(Optimizer):
                 return
 
     def _free(self) -> dict[Coordinate, tuple[Slot, Any]]:
-        return {where: x for where, x in self._best.coordinates.items() if where[0] not in self.frozen}
+        return {where: x for where, x in self._best.coordinates.items() if where not in self.frozen}
 
     def _numbers(self) -> dict[Coordinate, tuple[Slot, Any]]:
         return {where: (slot, value) for where, (slot, value) in self._free().items() if slot.ordered}
