@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         psd_leq,
         quantile,
         sample,
+        tends_to,
         weighted_mean,
         weighted_probability,
     )
@@ -51,6 +52,7 @@ __all__ = [
     "quantile",
     "regime",
     "sample",
+    "tends_to",
     "verify",
     "weighted_mean",
     "weighted_probability",

@@ -17,7 +17,7 @@ ROUNDING = 1e-7  # of the larger side: another machine's linear algebra may diff
 ARRAY_ROUNDING = 1e-12  # of an array's largest entry, which a small entry may have cancelled against
 RESIDUAL = 1e-9  # a left side this small and far under its bound is taken for rounding error alone
 EXCLUDED, NOT_COMPARED = "excluded instance", "not compared"
-STRENGTH = {"lesssim": 0, "holds": 1, "<=": 1, ">=": 1, "psd_leq": 1, "equal": 2}
+STRENGTH = {"lesssim": 0, "tends_to": 1, "holds": 1, "<=": 1, ">=": 1, "psd_leq": 1, "equal": 2}
 
 
 class Change(NamedTuple):

@@ -1,135 +1,196 @@
-"""Climbing every limit of a `lesssim`, and all of them together."""
+"""Climbing every limit of a `lesssim` or a `tends_to`, for each case that is followed apart."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
-
-from msgspec import structs
 
 from lemmaprobe import results
 from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.growth.cases import held_as, holdings, rising_cases
 from lemmaprobe.engine.growth.profiles import Profile
-from lemmaprobe.engine.growth.rungs import Climber, RungSearch
+from lemmaprobe.engine.growth.range_ends import is_far, undeclared_limits
+from lemmaprobe.engine.growth.rungs import Climber, Held, RungSearch
 from lemmaprobe.engine.growth.trend import Growth
-from lemmaprobe.engine.instances.choices import NEXT_TO_ZERO, Fill, Plan, Slot
-from lemmaprobe.engine.instances.guard import Rejected, SetAside
-from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.instances.choices import Plan
+from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.language.intervals import Interval
-from lemmaprobe.engine.language.limits import joint_limit
+from lemmaprobe.engine.language.limits import Limit, joint_limit
 from lemmaprobe.engine.search.budget import Allowance
 from lemmaprobe.engine.search.heights import aim_at, peaks, places, ratio
+from lemmaprobe.formatting import format_values
 
 _STARTS = 3  # hills of the ranges that are tried at each rung
+_FAR_ENOUGH = 16  # times the last declared rung: growth in only some cases may be a plateau that they delay
+_POWER = 0.1  # a smaller exponent may be a logarithm, or a slow plateau
 
 
 @dataclass(frozen=True)
 class Ascent:
     """One limit, climbed and judged."""
 
-    limit: results.Limit
-    declared: bool
-    tops: list[tuple[Trial, int]]  # at each rung, the worst instance and its comparison
+    name: str
     growth: Growth
+    tops: list[tuple[Trial, int]]  # at each rung, the worst instance and its comparison
+    sizes: list[float]
+    is_asked: bool  # the claim has declared this limit
+    extension: float  # the factor by which it was climbed past that
+    missing: int  # declared rungs that had no instance
+    held: Sequence[str] = ()  # the parameters that make it a case
+    is_range_end: bool = False
+
+    @property
+    def height(self) -> float:
+        return max((trial.readings[index].score for trial, index in self.tops), default=-math.inf)
+
+    @property
+    def is_vanishing(self) -> bool:
+        return any(trial.readings[index].relation.two_sided for trial, index in self.tops)
+
+    @property
+    def is_steep(self) -> bool:
+        return bool(self.growth.exponent and self.growth.exponent.low > _POWER)
+
+    @property
+    def held_values(self) -> dict[str, object]:
+        return {
+            name: x
+            for trial, _ in self.tops[-1:]
+            for name, x in trial.instance.values.items()
+            if name in self.held
+        }
+
+    @property
+    def note(self) -> str:
+        case = f"with {format_values(self.held_values, digits=4)}, " if self.held_values else ""
+        missing = f"; {self.missing} of its rungs had no instance within reach" if self.missing else ""
+        return case + self.growth.note + missing
+
+    def stored(self) -> results.Limit:
+        ratios = (trial.readings[index].ratio or Interval(0.0, 0.0, 0.0) for trial, index in self.tops)
+        rungs = [
+            results.Rung(size, height.stored(), trial.instance.stored())
+            for size, height, (trial, _) in zip(self.sizes, ratios, self.tops, strict=True)
+        ]
+        exponent = self.growth.exponent.stored() if self.growth.exponent else None
+        return results.Limit(self.name, self.growth.trend, exponent, rungs, self.note)
+
+    def doubted(self, note: str) -> "Ascent":
+        """Unless it has held up far past its declared rungs, at values that are not themselves extreme."""
+        is_sure = self.extension >= _FAR_ENOUGH and not any(map(is_far, self.held_values.values()))
+        if self.growth.trend != "unbounded" or is_sure:
+            return self
+        return replace(self, growth=replace(self.growth, trend="undecided", note=note))
 
 
-def _judge(rungs: RungSearch, profile: Profile, seen: float) -> Growth:
-    """A ratio that stays below `seen`, which other limits reached, is not called unbounded."""
-    verdict = profile.measure()
-    if verdict.trend != "bounded" and profile.moving:
-        rungs.search_downward()  # a search that merely did better higher up looks like growth
-        verdict = profile.measure()
-    if verdict.trend != "unbounded":
-        return verdict
-    if profile.moving and profile.overtaken():
-        return Growth("bounded", "a case that levels off overtakes the others", verdict.exponent)
-    if rungs.aim(profile.leaders[max(profile.leaders)]).value < seen:
-        return Growth("undecided", "it rises, but stays below the other limits", verdict.exponent)
-    return verdict
+class _Follower:
+    """Of one comparison of a claim's list."""
 
+    def __init__(self, climber: Climber, trials: list[Trial], index: int | None, work: float) -> None:
+        self._climber, self._claim, self._trials, self._index = climber, climber.claim, trials, index
+        self._aim = aim_at(ratio, None if index is None else [index])
+        self._starts: list[Plan] = [trial.instance.choices for trial in peaks(trials, self._aim, _STARTS)]
+        self._work = work
 
-def _ascend(climber: Climber, rungs: RungSearch, work: float, starts: list[Plan], seen: float) -> Ascent:
-    rungs.search_upward(starts)
-    profile = Profile(climber, rungs, work)
-    limit, verdict = rungs.limit, _judge(rungs, profile, seen)
-    reserve = Allowance(climber.budget, work=climber.funds.glances)
-    while limit.declared and verdict.trend == "bounded" and rungs.revisit(reserve):
-        verdict = _judge(rungs, profile, seen)
-    tops = [(trial, profile.comparison(trial)) for trial in profile.leaders.values()]
-    ratios = [trial.readings[index].ratio or Interval(0.0, 0.0, 0.0) for trial, index in tops]
-    measured = [
-        results.Rung(limit.sizes[rung], height.stored(), trial.instance.stored())
-        for (rung, trial), height in zip(profile.leaders.items(), ratios, strict=True)
-    ]
-    missing = len(limit.rungs) - len(measured)
-    note = verdict.note + (f"; {missing} of its rungs had no instance within reach" if missing else "")
-    exponent = verdict.exponent.stored() if verdict.exponent else None
-    stored = results.Limit(limit.name, verdict.trend, exponent, measured, note)
-    return Ascent(stored, limit.declared, tops, verdict)
+    def _search(self, limit: Limit, held: Held, work: float) -> RungSearch:
+        return RungSearch(self._climber, limit, self._index, held, work / 2, self._trials)
 
-
-def _held_at(share: float) -> Fill:
-    """An end or the middle of each range. Beside an excluded end, a plateau can come arbitrarily late."""
-
-    def fill(slot: Slot) -> Any:
-        if slot.open_ended:
-            return slot.clamp(slot.simplest + (1, 2, 5)[int(2 * share)] * (1 if slot.high > 0 else -1))
-        if slot.wide and share == 0.5 and abs(slot.simplest) > NEXT_TO_ZERO:
-            return slot.clamp(math.copysign(math.sqrt(abs(slot.low)) * math.sqrt(abs(slot.high)), slot.high))
-        value = slot.at(share)
-        excluded = slot.kind is float and (
-            0 < abs(value) < NEXT_TO_ZERO or 0 < abs(value - round(value)) < 1e-14 * abs(value)
+    def _ascend(
+        self, limit: Limit, held: Held, work: float, starts: Sequence[Plan] = ()
+    ) -> tuple[Ascent, Profile]:
+        rungs = self._search(limit, held, work)
+        rungs.search_upward([*starts, *self._starts])
+        profile = Profile(self._climber, rungs, work)
+        leaders, reserve = profile.leaders, Allowance(self._climber.budget, work=self._climber.funds.glances)
+        if profile.glance().trend != "bounded" and leaders.moving:
+            rungs.search_downward()  # a search that merely did better higher up looks like growth
+            profile.glance()
+        growth = profile.pursue()
+        while limit.declared and growth.trend == "bounded" and rungs.revisit(reserve):
+            profile.glance()
+            growth = profile.pursue()
+        if growth.trend == "unbounded" and leaders.search_error and profile.overtaken():
+            growth = Growth("bounded", "a case that levels off overtakes the others", growth.exponent)
+        reached = {
+            rung: trial for rung, trial in sorted(leaders.items()) if rungs.aim(trial).value > -math.inf
+        }
+        ascent = Ascent(
+            limit.name,
+            growth,
+            [(trial, leaders.comparison(trial)) for trial in reached.values()],
+            [rungs.limit.sizes[rung] for rung in reached],
+            limit.declared,
+            profile.extension,
+            sum(rung not in reached for rung in range(len(limit.rungs))),
+            list(dict.fromkeys(name for name, _ in held)),
         )
-        return slot.at(0.1 + 0.8 * share) if excluded else value
+        return ascent, profile
 
-    return fill
+    def _covered(self, limit: Limit, cover: Ascent, profile: Profile, work: float) -> Iterator[Ascent]:
+        rungs = profile.rungs
+        for case in rising_cases(self._climber, rungs, profile.leaders, self._trials, work / 2):
+            ascent, _ = self._ascend(limit, {**rungs.held, case.where: case.choice}, work / 2, [case.start])
+            if ascent.growth.trend == "unbounded" and ascent.height > cover.height:
+                yield ascent
+            elif case.is_option and ascent.growth.trend == "unbounded":
+                yield ascent.doubted("it rises, but stays below another case")
 
+    def _apart(self, limit: Limit, settings: list[Held], work: float) -> list[Ascent]:
+        """Under each setting of the held parameters."""
+        climbed = [self._ascend(limit, held, work / math.sqrt(len(settings))) for held in settings]
+        ascents = [ascent for ascent, _ in climbed if ascent.height] or [ascent for ascent, _ in climbed]
+        if any(ascent.growth.trend != "unbounded" for ascent in ascents):
+            ascents = [ascent.doubted(f"{ascent.growth.note}, but not in every case") for ascent in ascents]
+        ascent, profile = climbed[0]
+        if limit.declared and ascent.growth.trend == "bounded" and not profile.is_vanishing:
+            ascents += self._covered(limit, ascent, profile, work)
+        return ascents
 
-def _holdings(claim: Claim) -> list[Plan]:
-    """A few settings of the parameters that the constant may depend on. Each is held along a limit."""
-    settings: dict[str, Plan] = {}
-    for share in (0.5, 0.0, 1.0):
-        with suppress(Rejected, SetAside):
-            choices = Instance.of(claim, {}, _held_at(share), claim.bases[0]).choices
-            setting = {name: choices[name] for name in claim.constant_depends_on}
-            settings[repr(setting)] = setting
-    return list(settings.values()) or [{}]
+    def bounded(self) -> Iterator[Ascent]:
+        declared, settings = self._claim.parsed_limits, holdings(self._claim, self._claim.constant_depends_on)
+        limits = [*declared, *filter(None, [joint_limit(declared)])]
+        work, seen = self._work / len(limits), []
+        for limit in limits:
+            for ascent in self._apart(limit, settings, work):
+                is_below = not limit.declared and ascent.height < max(
+                    (each.height for each in seen), default=0.0
+                )
+                yield ascent.doubted("it rises, but stays below the other limits") if is_below else ascent
+                seen += [ascent] * limit.declared
+        if all(ascent.growth.trend == "bounded" for ascent in seen):
+            yield from self._toward_ends(work)
 
+    def _toward_ends(self, work: float) -> Iterator[Ascent]:
+        for worst in peaks(self._trials, self._aim, 1):
+            for limit in undeclared_limits(self._claim, worst.instance):
+                others = [name for name in worst.instance.choices if name != limit.name]
+                with suppress(Broken):  # its strategy may not give these values
+                    ascent, _ = self._ascend(limit, held_as(worst.instance.choices, others), work / 2)
+                    if ascent.growth.trend == "unbounded" and ascent.is_steep:
+                        growth = replace(
+                            ascent.growth, trend="undecided", note="it rises toward the end of a range"
+                        )
+                        yield replace(ascent, growth=growth, held=(), is_range_end=True)
 
-def _reconciled(ascents: list[Ascent]) -> list[Ascent]:
-    """One limit under several holdings. Growth under only some may be a plateau that they delay."""
-    telling = [ascent for ascent in ascents if any(rung.ratio.estimate for rung in ascent.limit.rungs)]
-    if all(ascent.limit.trend == "unbounded" for ascent in telling):
-        return telling or ascents
-    note = "it grows for only some values of the parameters that the constant may depend on"
-    return [
-        replace(ascent, limit=structs.replace(ascent.limit, trend="undecided", note=note))
-        if ascent.limit.trend == "unbounded"
-        else ascent
-        for ascent in telling
-    ]
+    def vanishing(self) -> Iterator[Ascent]:
+        """A gap must vanish at each value of the other parameters: a few settings, and the worst at the top."""
+        work = self._work / len(self._claim.parsed_limits)
+        for limit in self._claim.parsed_limits:
+            others = [name for name in self._claim.given if name not in limit.rungs[0]]
+            settings = holdings(self._claim, others)
+            search = self._search(replace(limit, rungs=limit.rungs[-1:], sizes=limit.sizes[-1:]), {}, work)
+            search.search_upward(self._starts)
+            for worst in (
+                trial.instance for trial in search.champions.values() if not trial.instance.delicate
+            ):
+                settings += [held for held in [held_as(worst.choices, others)] if held not in settings]
+            yield from self._apart(limit, settings, work)
 
 
 def climb_limits(climber: Climber, trials: list[Trial]) -> Iterator[Ascent]:
-    declared, holdings = climber.claim.parsed_limits, _holdings(climber.claim)
-    limits = [*declared, *filter(None, [joint_limit(declared)])]
-    # A ratio that is level over the ranges may still grow, so each comparison is followed by itself.
-    biting = sorted(index for indices in places(trials) for index in indices)
-    followed: list[list[int] | None] = [[index] for index in biting] or [None]
-    work = climber.funds.work / (len(limits) * math.sqrt(len(followed) * len(holdings)))
-    for index in followed:
-        starts: list[Plan] = [
-            trial.instance.choices for trial in peaks(trials, aim_at(ratio, index), _STARTS)
-        ]
-        highest = [0.0] * len(holdings)
-        for limit in limits:
-            searches = (RungSearch(climber, limit, index, held, work / 2, trials) for held in holdings)
-            ascents = [
-                _ascend(climber, rungs, work, starts, 0.0 if limit.declared else seen)
-                for rungs, seen in zip(searches, highest, strict=True)
-            ]
-            for place, ascent in enumerate(ascents):
-                highest[place] = max([highest[place], *(r.ratio.estimate or 0.0 for r in ascent.limit.rungs)])
-            yield from _reconciled(ascents)
+    """A ratio that is level over the ranges may still grow, so each comparison is followed by itself."""
+    biting: list[int | None] = [*sorted(index for indices in places(trials) for index in indices)]
+    for index in biting or [None]:
+        follower = _Follower(climber, trials, index, climber.funds.work / math.sqrt(len(biting) or 1))
+        readings = (t.readings[index] for t in trials if index is not None and index < len(t.readings))
+        yield from follower.vanishing() if any(r.relation.two_sided for r in readings) else follower.bounded()

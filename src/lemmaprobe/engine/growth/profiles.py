@@ -1,158 +1,184 @@
-"""The largest ratio along one limit, measured on fresh draws until the growth test can decide."""
+"""The trend along one limit. While it is open, the reserve goes to more draws or to further rungs."""
 
 import math
-from itertools import chain
+from dataclasses import replace
 
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
-from lemmaprobe.engine.growth import trend
+from lemmaprobe.engine.growth import trend, vanishing
+from lemmaprobe.engine.growth.leaders import Leaders
+from lemmaprobe.engine.growth.model import Measured
 from lemmaprobe.engine.growth.rungs import Climber, RungSearch
-from lemmaprobe.engine.growth.shapes import RUNGS
-from lemmaprobe.engine.growth.trend import Growth
-from lemmaprobe.engine.language.intervals import HUGE
+from lemmaprobe.engine.growth.trend import LONGEST, WINDOW, Growth
+from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
+from lemmaprobe.engine.language.limits import MOST_FURTHER_RUNGS, Limit
 from lemmaprobe.engine.search.budget import Allowance
 from lemmaprobe.engine.search.climb import HALVING
-from lemmaprobe.engine.search.heights import Height, ratio
-from lemmaprobe.engine.search.standing import standing
-from lemmaprobe.engine.statistics.ledger import Purpose
+from lemmaprobe.engine.search.heights import NOWHERE
 
-_FIRST_PRECISION = 0.003  # relative standard error of a rung, where it comes cheaply
-_WIDEST = 10  # times a side: a wider interval leaves its size open
-
-
-def _plan(trial: Trial) -> str:
-    return repr(trial.instance.choices)
+_FIRST_PRECISION, _FINEST_PRECISION = 3e-3, 1e-4  # of the ratios: where it comes cheaply, and at best
+_FIRST_SHARE = 16  # an instance gets one part in this many of the limit's work at first
+_FURTHEST = 1e6  # times the last declared rung
+_STEP_PRECISION = 0.05  # of the last increment: the standard error that a further rung needs
+_CALLS = 16  # of the body at a further rung, with the tests of its size and its rounding
+_ROUNDED = 0.01  # of a ratio: with more rounding error, a further rung is left out
 
 
 class Profile:
     def __init__(self, climber: Climber, rungs: RungSearch, work: float) -> None:
-        self._evaluator, self._budget, self._funds = climber.evaluator, climber.budget, climber.funds
-        self._rungs, self._aim, self._work = rungs, rungs.aim, work
-        self._fresh: dict[str, Trial] = {}
-        self._explored: list[Trial] = []
-        self.leaders: dict[int, Trial] = {}  # each rung's champion, or a rival that beat it, on fresh draws
-
-    def _windows(self) -> list[list[int]]:
-        reached = sorted(self._rungs.champions)
-        return [[reached[place] for place in window] for window in trend.windows(self._sizes(reached))]
-
-    def _sizes(self, rungs: list[int]) -> list[float]:
-        return [self._rungs.limit.sizes[rung] for rung in rungs]
+        self._scrutiny, self._budget, self._funds = climber.scrutiny, climber.budget, climber.funds
+        self.rungs, self._work, self.leaders = rungs, work, Leaders(climber, rungs, work)
+        self._precision, self._allowance = _FIRST_PRECISION, work / _FIRST_SHARE
+        self._can_extend = True
+        self._uncounted = 0.0  # the work of bodies at further rungs, which the budget does not see
+        self._funded = self._funds.reserve if rungs.limit.declared else self._funds.joint_reserve
+        self._reserve = Allowance(self._budget, work=self._funded + work)
 
     @property
-    def _last_window(self) -> list[int]:
-        return next(iter(self._windows()), [])
+    def top(self) -> Trial:
+        return self.leaders[self.leaders.last_rungs(1)[0]]
 
     @property
-    def moving(self) -> bool:
-        """Whether the other parameters' worst case differs between the last rungs."""
-        return len({_plan(self._rungs.champions[rung]) for rung in self._last_window}) > 1
+    def is_vanishing(self) -> bool:
+        return any(self.leaders.reading(trial).relation.two_sided for trial in self.leaders.values())
 
-    def comparison(self, trial: Trial) -> int:
-        indices = self._rungs.indices
-        return max(range(len(trial.readings)), key=lambda i: (i in (indices or ()), ratio(trial.readings[i])))
+    @property
+    def extension(self) -> float:
+        """By what factor it has gone past the last declared rung."""
+        sizes = self.rungs.limit.sizes
+        return sizes[max(self.leaders, default=0)] / sizes[self.rungs.asked - 1]
 
-    def _trusted(self, trial: Trial) -> bool:
-        reading = trial.readings[self.comparison(trial)]
-        precise = (
-            reading.within(0.0)
-            or reading.still
-            or (reading.roughness < 0.12 and math.isfinite(reading.error))
+    def glance(self) -> Growth:
+        """Measure the champions, and judge them as they are."""
+        self.leaders.gather()
+        self._sharpen(with_rivals=True)
+        return self._judge(final=False)
+
+    def pursue(self) -> Growth:
+        """Until the ratio is bounded, or nothing more can be afforded."""
+        while (growth := self._judge(final=False)).trend != "bounded":
+            left = self._reserve.work_left - self._uncounted
+            if growth.trend == "unbounded":
+                left -= self._funded - min(self._funds.extension, self._funded)
+            more_draws = self._cost_of_halving() if growth.trend == "undecided" else math.inf
+            wants_draws = growth.noisy and more_draws <= left
+            if wants_draws or not self._extend(left):
+                if not growth.noisy or more_draws > left:
+                    return self._judge(final=True)
+                self._precision, self._allowance = self._precision / 2, self._next_allowance
+                self._sharpen(with_rivals=False)
+        return growth
+
+    @property
+    def _next_allowance(self) -> float:
+        return min(HALVING * self._allowance, self._funds.rung_reserve)
+
+    @property
+    def _scale(self) -> float:
+        """What the precision is a share of. A gap is held against its value, or else against its draws."""
+        last = [self.leaders.reading(self.leaders[rung]) for rung in self.leaders.last_rungs(WINDOW)]
+        largest = max((abs(reading.score) for reading in last), default=0.0)
+        if not last or not self.is_vanishing:
+            return largest
+        spread = 1.0 if last[-1].still else last[-1].error * math.sqrt(self.top.draws)
+        return abs(last[-1].right.mid) or max(largest, spread)
+
+    def _sharpen(self, with_rivals: bool) -> None:
+        self.leaders.sharpen_all(self._precision * self._scale, self._allowance, with_rivals)
+
+    def _cost_of_halving(self) -> float:
+        if not self._budget.sampled or self._precision < max(
+            self.leaders.search_error / 2, _FINEST_PRECISION
+        ):
+            return math.inf
+        trials = (self.leaders[rung] for rung in self.leaders.last_rungs(LONGEST))
+        return sum(
+            max(min(HALVING * t.draws * t.cost, self._next_allowance - t.work), 0)
+            for t in trials
+            if t.sampled
         )
-        # A declared range allows for rare, large values, which the standard error knows nothing of.
-        ends = [side for side in (reading.left, reading.right) if math.isfinite(side.radius)]
-        precise &= all(side.radius <= _WIDEST * max(abs(side.mid), reading.right.mid) for side in ends)
-        return precise and standing(reading, 0.0) == "resolved"
 
-    def _afresh(self, trial: Trial) -> Trial:
-        if trial.instance.key not in self._fresh:
-            fresh = self._fresh[trial.instance.key] = trial.afresh(Purpose("growth"))
-            self._evaluator.look(fresh, min(max(self._work / 100 / trial.cost, FEWEST_DRAWS), 1024))
-        return self._fresh[trial.instance.key]
+    def _points(self) -> list[Measured]:
+        leaders = self.leaders
+        return [
+            leaders.measured(rung, trial)
+            for rung, trial in leaders.items()
+            if leaders.is_trusted(trial) and self.rungs.aim(trial) != NOWHERE
+        ]
 
-    def _sharpen(self, trial: Trial, precision: float, allowance: float) -> None:
-        if trial.is_out_of_sight and trial not in self._explored:
-            self._explored.append(trial)
-            self._evaluator.grow(trial, math.inf, allowance)
-            if trial.is_out_of_sight and not self._trusted(trial):
-                self._evaluator.deepen(trial, self._funds.deep_look, self._funds.rung_reserve / HALVING)
-        while True:
-            height = self._aim(trial)
-            excess = height.error / (precision * abs(height.value)) if height.value else 0.0
-            wanted = 1.2 * trial.draws * min(excess, 1e6) ** 2 if self._trusted(trial) else math.inf
-            if wanted <= 1.2 * trial.draws or not self._evaluator.grow(trial, wanted, allowance):
-                return
-
-    def _near_top(self, trials: list[Trial]) -> list[Trial]:
-        """The highest first, then those that may well be higher than it."""
-        best, *others = sorted(trials, key=lambda trial: self._aim(trial).error - self._aim(trial).value)
-        top = self._aim(best)
-
-        def close(height: Height) -> bool:
-            return height.value + 2.5 * math.hypot(height.error, top.error) >= top.value * (1 - 1e-9)
-
-        return [best, *(trial for trial in others if close(self._aim(trial)))]
-
-    def _contenders(self, rung: int, tested: bool) -> list[Trial]:
-        """The last rungs' champions compete at every tested rung, so that all see the same family."""
-        champions = self._rungs.champions
-        own = champions[rung]
-        afford = 64 * own.cost + self._work / 20 if own.sampled else HUGE
-        plans = [champions[other].instance.choices for other in self._last_window] if tested else []
-        rivals = [trial for plan in plans if (trial := self._rungs.at(rung, plan, afford=afford))]
-        return [self._afresh(trial) for trial in self._near_top(list(dict.fromkeys([own, *rivals])))]
-
-    def _choose_leaders(self, fields: dict[int, list[Trial]]) -> bool:
-        """True if one choice of the other parameters leads at all of the last rungs."""
-        near = {rung: {_plan(t): t for t in self._near_top(field)} for rung, field in fields.items()}
-        last = [near[rung] for rung in self._last_window]
-        shared = next((plan for plan in chain(*last[-1:]) if all(plan in plans for plans in last)), "")
-        self.leaders = {rung: plans.get(shared, next(iter(plans.values()))) for rung, plans in near.items()}
-        return bool(shared)
-
-    def measure(self) -> Growth:
-        funds, budget, tested = self._funds, self._budget, sorted(set(chain(*self._windows())))
-        fields = {rung: self._contenders(rung, rung in tested) for rung in sorted(self._rungs.champions)}
-        precision, allowance = _FIRST_PRECISION, self._work / 16
-        reserve = Allowance(budget, work=funds.reserve if self._rungs.limit.declared else funds.joint_reserve)
-        while True:
-            before = budget.work
-            for rung in tested:
-                near = self._near_top(fields[rung])
-                # Rivals are told apart at the first precision; beyond it only the leader's height matters.
-                chosen = near if precision == _FIRST_PRECISION else [self.leaders[rung], near[0]]
-                for trial in dict.fromkeys(chosen):
-                    self._sharpen(trial, precision, allowance / math.sqrt(len(near)))
-            search_error = 0.0 if self._choose_leaders(fields) else 0.005 if budget.sampled else 3e-4
-            affordable = budget.sampled and HALVING * (budget.work - before) <= reserve.work_left
-            final = not affordable or precision < max(search_error / 2, 1e-4)
-            verdict = self._assess(self.leaders, search_error, final)
-            if not all(self._trusted(self.leaders[rung]) for rung in tested):
-                note = "at some rung too few draws carry the left side"
-                verdict = Growth("undecided", note, verdict.exponent, settled=False)
-            if verdict.settled or final:
-                return verdict
-            precision, allowance = precision / 2, min(HALVING * allowance, funds.rung_reserve)
-
-    def _assess(self, trials: dict[int, Trial], search_error: float, final: bool) -> Growth:
-        heights = [self._aim(trial) for trial in trials.values()]
-        errors = [math.hypot(height.error, search_error * height.value) for height in heights]
-        return trend.assess(
-            self._sizes(list(trials)),
-            [height.value for height in heights],
-            errors,
-            final,
-            steady=not search_error,
+    def _judge(self, final: bool) -> Growth:
+        if self.is_vanishing:
+            preset = self._budget.preset
+            resolution = self._scale * (preset.resolution if final else preset.fine_resolution)
+            growth = vanishing.assess(self._points(), final, resolution)
+        else:
+            growth = trend.assess(self._points(), final)
+        if all(self.leaders.is_trusted(self.leaders[rung]) for rung in self.leaders.last_rungs(WINDOW)):
+            return growth
+        self._can_extend = False
+        return replace(
+            growth, trend="undecided", note="at some rung too few draws carry the left side", noisy=True
         )
+
+    def _longer(self) -> Limit | None:
+        rungs, reached = self.rungs, self.leaders.last_rungs(2)
+        is_at_top = len(reached) > 1 and reached[-1] == len(rungs.limit.rungs) - 1
+        has_room = (
+            is_at_top
+            and len(rungs.limit.rungs) - rungs.asked < MOST_FURTHER_RUNGS
+            and self.extension < _FURTHEST
+        )
+        return rungs.limit.extended() if self._can_extend and has_room else None
+
+    def _extend(self, left: float) -> bool:
+        """Whatever goes wrong at a rung of our own only ends the extension."""
+        if not (longer := self._longer()):
+            return False
+        leaders, rung = self.leaders, len(longer.rungs) - 1
+        before, last = (leaders.measured(each, leaders[each]) for each in leaders.last_rungs(2))
+        error = max(_STEP_PRECISION * abs(last.value - before.value), last.error)
+        draws = max(self.top.draws * (last.error / error) ** 2 if error else 0, FEWEST_DRAWS)
+        try:
+            call, draw = self.rungs.forecast(longer, leaders)
+            searched = self.rungs.instances if leaders.search_error else 0
+            search = searched * FEWEST_DRAWS * draw
+            if not (_CALLS + 3 * searched) * call + search + (2 * FEWEST_DRAWS + draws) * draw <= left:
+                return False
+            self._uncounted += (_CALLS + 3 * searched) * call
+            starts = [leaders[each].instance.choices for each in reversed(leaders.last_rungs(2))]
+            if self.rungs.extend(longer, starts, search if searched else None):
+                leaders.gather(rivals_from=rung)
+                size = abs(self.rungs.aim(leaders[rung]).value / last.value) if last.value else 1.0
+                wanted = error * (max(size, 1.0) if self.is_vanishing or size < math.inf else 1.0)
+                leaders.sharpen(leaders[rung], wanted, 2 * (FEWEST_DRAWS + draws) * leaders[rung].cost)
+                if self._is_sound(leaders[rung]):
+                    return True
+        except (Broken, Rejected, SetAside):
+            pass
+        leaders.drop(rung)
+        self._can_extend = False
+        return False
+
+    def _is_sound(self, trial: Trial) -> bool:
+        height, index = self.rungs.aim(trial), self.leaders.comparison(trial)
+        if (
+            height == NOWHERE
+            or not math.isfinite(trial.readings[index].score)
+            or not self.leaders.is_trusted(trial)
+        ):
+            return False
+        return self._scrutiny.ratio_noise(trial, index) <= max(_ROUNDED * abs(height.value), height.error)
 
     def overtaken(self) -> bool:
         """Whether the last two rungs have one worst case, and that case by itself levels off."""
-        window = self._last_window
-        plan = self.leaders[window[-1]].instance.choices
-        held = {rung: self._afresh(trial) for rung in window if (trial := self._rungs.at(rung, plan))}
-        if len(held) < RUNGS:
+        leaders, window, plan = self.leaders, self.leaders.last_rungs(WINDOW), self.top.instance.choices
+        held = {rung: leaders.afresh(trial) for rung in window if (trial := self.rungs.at(rung, plan))}
+        if len(held) < WINDOW:
             return False
         for trial in held.values():
-            self._sharpen(trial, _FIRST_PRECISION, self._work / 8)
-        own, leader = self._aim(held[window[-2]]), self._aim(self.leaders[window[-2]])
-        leads = own.value >= 0.995 * leader.value - 2 * math.hypot(own.error, leader.error)
-        return leads and self._assess(held, 0.0, final=False).trend == "bounded"
+            leaders.sharpen(trial, _FIRST_PRECISION * self._scale, self._allowance)
+        own, leader = (leaders.measured(window[-2], trials[window[-2]]) for trials in (held, leaders))
+        leads = own.value >= leader.value - trend.SURE * math.hypot(own.error, leader.error)
+        return (
+            leads
+            and trend.assess([leaders.measured(*each) for each in held.items()], False).trend == "bounded"
+        )

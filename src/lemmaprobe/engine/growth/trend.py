@@ -1,16 +1,28 @@
-"""The growth test: does a ratio keep rising along a limit?"""
+"""The growth test: does a ratio keep rising along a limit?
 
+Around the size x, (log x)^p fits the model with γ = (p - 1)/log x. It is bounded only for p < 0, so the
+border lies at γ = -1/log x, and a root of a logarithm half-way between that and 0.
+"""
+
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from lemmaprobe.engine.growth.shapes import RUNGS, Shapes
+from lemmaprobe.engine.growth.model import Fit, Measured
 from lemmaprobe.engine.language.intervals import Interval
 
 Trend = Literal["bounded", "unbounded", "undecided"]
 
-_SHORTEST_SPAN = 3.9
+SURE = 2.5  # standard errors, so that an end of an interval errs under once in a hundred
+FEWEST, WINDOW, LONGEST = 3, 4, 7  # rungs: to fit the model; to test it too; and to see a slow decay
+_APART = 1.9  # rungs that lie closer than doubling add more noise than they tell
+_SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
+_DRIFTS = 3  # a γ that drifts from rung to rung is taken to go on for this many more
+_SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
+_CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
 
 
 @dataclass(frozen=True)
@@ -18,86 +30,97 @@ class Growth:
     trend: Trend
     note: str = ""
     exponent: Interval | None = None
-    settled: bool = True  # more draws would not change it
+    noisy: bool = False  # more draws would tell more than a further rung
 
 
-def _back_by(sizes: list[float], factor: float) -> list[int]:
-    places = [len(sizes) - 1]
-    for place in reversed(range(len(sizes) - 1)):
-        if len(places) < RUNGS and sizes[place] * factor <= sizes[places[-1]]:
+def spaced(sizes: Sequence[float]) -> list[int]:
+    """The places of rungs that are well apart, counted back from the last."""
+    places: list[int] = []
+    for place in reversed(range(len(sizes))):
+        if not places or _APART * sizes[place] <= sizes[places[-1]]:
             places.append(place)
-    return places[::-1] if len(places) == RUNGS else []
+    return places[::-1]
 
 
-def windows(sizes: list[float]) -> list[list[int]]:
-    """The last four rungs that are well apart; then, on a long limit, four that are twice as far apart."""
-    if len(sizes) < RUNGS:
-        return []
-    near = next(filter(None, (_back_by(sizes, factor) for factor in (1.9, 1.5, 1.25, 1.0))))
-    span = sizes[near[-1]] / sizes[near[0]]
-    far = _back_by(sizes, 0.95 * span ** (2 / 3))
-    if span < _SHORTEST_SPAN:
-        near = [0, *near[1:]] if sizes[-1] / sizes[0] >= _SHORTEST_SPAN else []
-    return [window for window in (near, far) if window]
+def exponent(points: Sequence[Measured]) -> Interval | None:
+    """The slope of log ratio on log size over the last rungs."""
+    sizes, values, errors = np.array(points[-WINDOW:]).T
+    if len(sizes) < 2 or np.any(values <= SURE * errors):
+        return None
+    logs = np.log(sizes) - np.log(sizes).mean()
+    weights = logs / np.square(logs).sum()
+    return Interval.around(float(weights @ np.log(values)), SURE * math.hypot(*weights * errors / values))  # type: ignore[arg-type]
 
 
-def _judge(shapes: Shapes, final: bool) -> Growth:
-    growing, decaying = shapes.growing.mean(), shapes.decaying.mean()
-    calm, exponent = (shapes.decaying | shapes.flat).mean(), shapes.exponent
-    if shapes.geometric.mean() >= 0.97:
-        return Growth("bounded", "its increments decay", exponent)
-    if growing >= 0.995 or (final and growing >= 0.8 and decaying < 0.01 and shapes.rise > 5):
-        if shapes.bending.mean() >= 0.9:
-            return Growth("undecided", "it still rises, but has begun to bend", exponent)
-        if shapes.convincing.mean() < 0.8:
-            return Growth("undecided", "it rises too slightly to tell", exponent, settled=final)
-        return Growth("unbounded", "its increments do not decay", exponent)
-    if shapes.waking.mean() >= 0.97 and shapes.last_rise > 5:
-        return Growth(
-            "undecided", "it starts to rise at the last rung", exponent, settled=final or growing < 0.02
-        )
-    # Far out, even a root of a logarithm looks flat, and its increments decay a little.
-    far_out = shapes.top_size >= 1e4 and decaying < 0.999 and shapes.flat_beyond_a_root_of_log.mean() < 0.9
-    creeping = shapes.rise > 4 and np.median(shapes.local_exponent) > 0.002 and (growing > 0.5 or far_out)
-    # Unless it is flat, a logarithm's level increments must be ruled out, not just be the worse fit.
-    levels = shapes.concave >= 0.997 or shapes.flat.mean() >= 0.5 or shapes.rise < 1
-    if not creeping and levels and (calm >= 0.97 or (final and calm >= 0.7 and growing < 0.15)):
-        return Growth("bounded", "it levels off or falls", exponent)
-    if final and shapes.rise < 3 and np.quantile(shapes.local_exponent, 0.95) < 0.16:
-        return Growth("bounded", "it does not rise beyond its noise", exponent)
-    if (final and shapes.concave >= 0.997) or max(growing, calm, shapes.geometric.mean()) < 0.01:
-        return Growth("undecided", "its increments decay too slowly to tell a plateau from growth", exponent)
-    return Growth("undecided", "its noise hides whether it levels off", exponent, settled=False)
+def _longest_fit(points: Sequence[Measured], most: int) -> Fit:
+    """To as many of the last rungs as the model can follow."""
+    fits = (Fit(points[-count:]) for count in range(min(most, len(points)), FEWEST, -1))
+    return next((fit for fit in fits if fit.misfit <= SURE), None) or Fit(points[-FEWEST:])
 
 
-def assess(
-    sizes: list[float], ratios: list[float], errors: list[float], final: bool, steady: bool = True
-) -> Growth:
-    """With `final`, no more draws will come, and a clear lean is enough.
+def _drift(points: Sequence[Measured]) -> float:
+    """By how much γ has changed with the last rung, if that is more than noise."""
+    if len(points) < WINDOW:
+        return 0.0
+    fits = Fit(points[-WINDOW:-1]), Fit(points[-FEWEST:])
+    before, now = (fit.gamma(SURE / 2) for fit in fits)  # their ends add up
+    is_seen = all(fit.rise(SURE).low > 0 for fit in fits) and (now.low > before.high or now.high < before.low)
+    return now.mid - before.mid if is_seen else 0.0
 
-    `steady` says that the ratios are one case's own, and not the highest of several.
-    """
-    found = windows(sizes)
-    if not found:
-        return Growth("undecided", f"the test needs {RUNGS} rungs that span a factor of 4 or more")
-    if all(abs(ratios[place]) + 3 * errors[place] <= 1e-4 * max(ratios) for place in found[0][-2:]):
-        return Growth("bounded", "it vanishes")
-    x, y = np.array(sizes) / min(sizes[0], 1.0), np.array(ratios)
-    noise = np.maximum(errors, 1e-9 * np.abs(y[found[0]]).max())
-    with np.errstate(all="ignore"):
-        near, *far = (Shapes(x[w], y[w], noise[w]) for w in found)
-        turning_up = near.turning_up.mean() >= 0.995 and ratios[-1] > 1.05 * ratios[found[0][-2]] > 0
-        if steady and turning_up and near.convincing.mean() >= 0.8:
-            return Growth("unbounded", "its increments grow", near.exponent)
-        growth = _judge(near, final)
-        if growth.trend == "undecided" and far and (not growth.settled or near.convincing.mean() < 0.8):
-            wider = _judge(far[0], final)
-            contradicted = (
-                near.decaying.mean() > 0.3 if wider.trend == "unbounded" else near.growing.mean() > 0.5
-            )
-            if wider.trend != "undecided" and not contradicted:
-                growth = wider
-        gentle = np.median(near.local_exponent) < 0.12
-    if growth.trend == "unbounded" and gentle and ratios[-1] < max(ratios) - 2 * max(errors):
-        return Growth("undecided", "it rises again, but has not passed its earlier height", growth.exponent)
-    return growth
+
+def _rises_lately(points: Sequence[Measured], pace: float) -> bool:
+    before, last = points[-2:]
+    beyond_noise = last.value - before.value - SURE * math.hypot(before.error, last.error)
+    return beyond_noise > pace * math.log(last.size / before.size)
+
+
+def _is_bounded(points: Sequence[Measured], final: bool) -> bool:
+    """Whether no model that fits both fails to level off and rises by more than can be resolved."""
+    fit, drift = _longest_fit(points, WINDOW), max(_drift(points), 0)
+    border, pace = -1 / fit.log_size - _DRIFTS * drift, fit.scale / (2 * fit.log_size)
+    rises, levels = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border
+    if not rises and _rises_lately(points, _SLIGHT * pace * final):
+        return False  # it turns up after a fall
+    if not final:
+        longest = Fit(points[-LONGEST:])  # a staircase stands still between its steps
+        climbs = longest.rise(SURE).low > 0 and longest.gamma(SURE).low > -1 / longest.log_size
+        resolution = _SLIGHT * pace * fit.span * (levels or not rises)
+        return not climbs and fit.rise(SURE, border).high <= resolution
+    # With nothing more to come, it is enough to rule out a root of a logarithm.
+    least_gamma = border + (0.5 / fit.log_size if levels else 0.0)
+    resolution = pace * fit.span * (_SLIGHT * (fit.gamma(SURE).low <= border) if rises else 1.0)
+    return fit.rise(SURE, least_gamma).high <= resolution
+
+
+def _is_convincing(points: Sequence[Measured]) -> bool:
+    """Whether it has risen by enough since it last fell or levelled off."""
+    start = len(points) - FEWEST
+    while start and (fit := Fit(points[start - 1 :][:FEWEST])).rise(SURE, -2 / fit.log_size).high > 0:
+        start -= 1
+    least = min(point.value for point in points[start:])
+    return points[-1].value - least >= _CONVINCING * abs(least)
+
+
+def assess(measured: Sequence[Measured], final: bool) -> Growth:
+    """With `final`, neither draws nor rungs will be added. Before that, only `bounded` is the last word."""
+    unit = min([1.0, *(point.size for point in measured)])
+    points = [measured[k]._replace(size=measured[k].size / unit) for k in spaced([m.size for m in measured])]
+    if len(points) < (FEWEST if final else WINDOW):
+        return Growth("undecided", f"the test needs {FEWEST} rungs, each twice the last", exponent(points))
+    slope, fit = exponent(points), _longest_fit(points, LONGEST)
+    if _is_bounded(points, final):
+        return Growth("bounded", "it levels off or falls", slope)
+    gamma, border = fit.gamma(SURE), -min(1 / fit.log_size, _SLOWEST_PLATEAU)
+    if fit.rise(SURE).low <= 0:
+        is_late = _rises_lately(points, 0.0)
+        note = "it starts to rise at the last rung" if is_late else "its noise hides whether it rises"
+        return Growth("undecided", note, slope, noisy=not is_late)
+    if gamma.low <= border:
+        is_noisy = gamma.high - gamma.low > 0.5 / fit.log_size
+        note = "its noise hides whether it levels off" if is_noisy else "it rises ever more slowly"
+        return Growth("undecided", note, slope, is_noisy)
+    if Fit(points[-FEWEST:]).gamma(SURE).mid + _DRIFTS * (drift := _drift(points)) <= border and drift < 0:
+        return Growth("undecided", "it still rises, but has begun to bend", slope)
+    if not _is_convincing(points):
+        return Growth("undecided", "it rises too slightly to tell", slope)
+    return Growth("unbounded", "its increments do not decay", slope)

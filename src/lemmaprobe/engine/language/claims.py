@@ -45,6 +45,11 @@ class Claim:
         """The examples, and then every rung."""
         return [*self.examples, *(rung for limit in self.parsed_limits for rung in limit.rungs)]
 
+    def declares(self, fixed: Mapping[str, Any]) -> bool:
+        """Whether each of these values is that of an example or a rung."""
+        rows = self.fixed_rows
+        return all(any(name in row and row[name] is x for row in rows) for name, x in fixed.items())
+
     @property
     def labels(self) -> list[str]:
         return as_labels(self.label)

@@ -2,15 +2,21 @@
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
+
+import numpy as np
 
 from lemmaprobe.errors import ClaimError
 
 _NEARS_ONE = 0.9  # fractions that rise this far, such as 0.5, 0.9, 0.99, stand for a limit toward 1
+MOST_FURTHER_RUNGS = 12
+_REGULAR = 1e-6  # the factors of a progression differ by no more than their rounding
+_NEAREST_TO_ONE = 1e-10  # nearer than this, 1 - x has too few digits
 
 Rungs = Mapping[Any, Iterable[Any]]  # a name or a tuple of names, and its rungs
 
@@ -21,6 +27,64 @@ class Limit:
     rungs: list[dict[str, Any]]
     sizes: list[float]  # positive and increasing: growth is measured against their logarithm
     declared: bool = True
+
+    def extended(self) -> "Limit | None":
+        """With one more rung of its own progression, if it has one."""
+        names = list(self.rungs[0])
+        columns = [[rung[name] for rung in self.rungs] for name in names]
+        values = [_continued(column) for column in columns]
+        if len(names) == 1:  # nothing has to keep in step with it
+            values = [_further(columns[0], self.sizes)]
+        if any(value is None for value in values):
+            return None
+        grown = filter(
+            None, (_sizes([*column, value]) for column, value in zip(columns, values, strict=True))
+        )
+        sizes = next((sizes for sizes in grown if sizes[:-1] == self.sizes), None)
+        rungs = [*self.rungs, dict(zip(names, values, strict=True))]
+        return replace(self, rungs=rungs, sizes=sizes) if sizes else None
+
+    def further_rungs(self) -> Iterator[dict[str, Any]]:
+        limit: Limit | None = self
+        for _ in range(MOST_FURTHER_RUNGS):
+            if limit := limit and limit.extended():
+                yield limit.rungs[-1]
+
+
+def _like(value: float, column: Sequence[Any]) -> Any:
+    """Of the column's kind, without the dust of its arithmetic."""
+    if all(isinstance(x, Integral) for x in column):
+        return round(value)
+    return value if isinstance(value, Fraction) else float(f"{value:.15g}")
+
+
+def _continued(column: Sequence[Any]) -> Any:
+    """The next value, if each is the same affine function of the one before, as in 2, 4, 8 or 1, 3, 7."""
+    if all(x is column[0] or (isinstance(x, Real | str) and x == column[0]) for x in column):
+        return column[0]
+    if len(column) < 3 or not all(isinstance(x, Real) for x in column):
+        return None
+    steps = [b - a for a, b in pairwise(x.item() if isinstance(x, np.generic) else x for x in column)]
+    factors = [b / a if a else math.nan for a, b in pairwise(steps)]
+    if not all(math.isclose(factor, factors[-1], rel_tol=_REGULAR) for factor in factors):
+        return None
+    return _like(column[-1] + factors[-1] * steps[-1], column)
+
+
+def _further(column: Sequence[Any], sizes: Sequence[float]) -> Any:
+    """The value whose size is larger by the last step, or doubled."""
+    if len(sizes) < 2:
+        return None
+    step, last = max(sizes[-1] / sizes[-2], 2.0), column[-1]
+    step = round(step) if isinstance(last, Fraction) else step
+    if last < column[0]:
+        value = last / step
+    elif math.isclose(sizes[-1] * (1 - last), 1):
+        value = 1 - (1 - last) / step
+    else:
+        value = last + (step - 1) * type(step)(sizes[-1])
+    value = _like(value, column)
+    return value if _sizes([*column, value]) and abs(1 - value) > _NEAREST_TO_ONE else None
 
 
 def _sizes(values: Sequence[Any]) -> list[float] | None:

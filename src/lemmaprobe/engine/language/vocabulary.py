@@ -25,6 +25,7 @@ from lemmaprobe.engine.language.relations.equality import Equal
 from lemmaprobe.engine.language.relations.hidden_constant import UpToConstant
 from lemmaprobe.engine.language.relations.loewner import Loewner
 from lemmaprobe.engine.language.relations.order import Holds
+from lemmaprobe.engine.language.relations.vanishing import Vanishing
 from lemmaprobe.engine.language.samples import Sample
 from lemmaprobe.errors import ClaimError
 
@@ -130,6 +131,11 @@ def psd_leq(a: Any, b: Any) -> Comparison:
 def lesssim(a: Any, b: Any) -> Comparison:
     """a <= C b, for a constant C that stays bounded along the claim's `limits`."""
     return Comparison(UpToConstant(), as_quantity(a), as_quantity(b))
+
+
+def tends_to(quantity: Any, value: Any) -> Comparison:
+    """The gap between the two vanishes along each of the claim's `limits`, whatever the other parameters."""
+    return Comparison(Vanishing(), as_quantity(quantity), as_quantity(value))
 
 
 def holds(condition: Any) -> Comparison:

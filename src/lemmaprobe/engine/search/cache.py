@@ -76,6 +76,11 @@ class Cache:
         self.retired.append(self._trials.pop(trial.instance.key))
         self._dropped.add(trial.instance.key)
 
+    def forget(self, is_ours: Callable[[Instance], bool]) -> None:
+        """Instances outside what the claim declares can neither refute it nor count as unseen."""
+        self._trials = {key: trial for key, trial in self._trials.items() if not is_ours(trial.instance)}
+        self._aside = {key: pair for key, pair in self._aside.items() if not is_ours(pair[0])}
+
     def best(self, merit: Callable[[Reading], float], count: int | None = None) -> list[Trial]:
         """The trials whose best reading has the highest merit, leaving out those at -inf."""
         ranked = [(max(map(merit, trial.readings)), trial) for trial in self]

@@ -99,7 +99,7 @@ def places(trials: Iterable[Trial]) -> list[list[int]]:
 
 
 def dimension(trials: Iterable[Trial]) -> int:
-    """The most free numbers of any instance."""
+    """The most free numbers of any instance, options included."""
     slots = ([slot for slots in trial.instance.slots.values() for slot in slots] for trial in trials)
     return max((sum(slot.is_free and slot.kind is not bool for slot in each) for each in slots), default=0)
 

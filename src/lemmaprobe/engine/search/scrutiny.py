@@ -90,6 +90,13 @@ class Scrutiny:
             if trial.reread(index, noise=noises[index]).high > max(trial.readings[index].high, 0) + _SWAMPED:
                 raise SetAside(SIDES_LOST)
 
+    def ratio_noise(self, trial: Trial, index: int) -> float:
+        """How far rounding may have moved a ratio."""
+        noisy, own = trial.reread(index, noise=self._noise(trial, _SEARCH_RUNS)[index]), trial.readings[index]
+        if not noisy.ratio or not own.ratio:
+            return 0.0
+        return max(own.ratio.low - noisy.ratio.low if math.isfinite(own.ratio.low) else 0.0, 0.0)
+
     def _check_records(self, trial: Trial) -> None:
         """Rounding at extreme arguments can make a ratio huge, and fake or hide growth."""
         instance = trial.instance
@@ -97,6 +104,7 @@ class Scrutiny:
             rung = as_key([instance.values[name] for name in instance.fixed]), index
             if (
                 reading.hides_constant
+                and not reading.relation.two_sided
                 and _NEW_RECORD * self._records.get(rung, 0.0) < reading.score < math.inf
             ):
                 if _is_extreme(trial):

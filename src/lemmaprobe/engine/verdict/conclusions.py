@@ -6,14 +6,18 @@ from typing import Any, NamedTuple
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.growth.ascents import Ascent
 from lemmaprobe.engine.search.cache import Cache
+from lemmaprobe.engine.search.heights import dimension
 from lemmaprobe.engine.search.standing import standing
 from lemmaprobe.engine.statistics.ledger import SEARCH_LEVEL
 from lemmaprobe.engine.verdict import summaries
 from lemmaprobe.engine.verdict.confirmation import Witness
 from lemmaprobe.engine.verdict.figures import COMPUTED_RESOLUTION, Figures
-from lemmaprobe.formatting import plural
+from lemmaprobe.formatting import digits_to_tell_apart, format_number, format_values, plural
 from lemmaprobe.results import GRADES, Case, Evidence, Verdict
 from lemmaprobe.settings import Preset
+
+# Instances for each entry of the Hessian that an optimizer has to learn. A few numbers are surveyed well enough.
+_THOROUGH, _FEW_NUMBERS = 10, 4
 
 
 class Conclusion(NamedTuple):
@@ -26,6 +30,7 @@ class Conclusion(NamedTuple):
     exponent: float | None = None
     resolution: float | None = None
     rarest_event: float | None = None
+    is_thin: bool = False
 
 
 def refuted(first: Witness, smallest: Witness, worst: Witness) -> Conclusion:
@@ -42,15 +47,27 @@ def refuted(first: Witness, smallest: Witness, worst: Witness) -> Conclusion:
 
 def unbounded(growing: list[Ascent], figures: Figures) -> Conclusion:
     def steepness(ascent: Ascent) -> tuple[bool, float]:
-        return ascent.declared, ascent.growth.exponent.mid if ascent.growth.exponent else 0.0
+        return ascent.is_asked, ascent.growth.exponent.mid if ascent.growth.exponent else 0.0
 
     ascent = max(growing, key=steepness)
     (trial, index), exponent = ascent.tops[-1], ascent.growth.exponent
     case = trial.case(index)
-    fitted = f", with fitted exponent {exponent.mid:.2f}" if exponent else ""
+    along = ascent.name + (
+        f" with {format_values(ascent.held_values, digits=4)}" if ascent.held_values else ""
+    )
+    if ascent.is_vanishing:
+        reading, exponent = trial.readings[index], None
+        digits = digits_to_tell_apart(reading.left.mid, reading.right.mid, least=3)
+        seen, wanted = (format_number(side.mid, digits) for side in (reading.left, reading.right))
+        fate = "settles near" if ascent.growth.note.endswith("settles") else "moves away, as far as"
+        finding = f"Along {along} it does not tend to {wanted}: it {fate} {seen}"
+    else:
+        fitted = f", with fitted exponent {exponent.mid:.2f}" if exponent else ""
+        finding = f"The ratio keeps growing along {along}{fitted}"
+    further = f", from rungs up to {ascent.sizes[-1]:g}" if ascent.extension > 1 else ""
     return Conclusion(
         "unbounded",
-        f"The ratio keeps growing along {ascent.limit.name}{fitted}. This is an extrapolation.",
+        f"{finding}. This is an extrapolation{further}.",
         "asymptotic" if trial.readings[index].sampled else "exact",
         figures,
         witness=trial.instance.values,
@@ -91,7 +108,8 @@ def unrefuted(
 
     message = f"No violation in {plural(len(cache) + cache.scouted, 'instance')}"
     if ascents:
-        message += ", and the ratio stays bounded along each limit"
+        trends = {"the gap vanishes" if each.is_vanishing else "the ratio stays bounded" for each in ascents}
+        message += f", and {' and '.join(sorted(trends))} along each limit"
     if seen is not None and evidence != "exact":
         message += "; the resolved ones hold" + (f" to within {seen:.1%} of the bound" if seen else "")
     if deep:
@@ -105,6 +123,11 @@ def unrefuted(
         message += f"; {untested} stayed unresolved or out of reach"
     if rarest and rarest > preset.depth:
         message += f". At the least sampled, an event rarer than {rarest:.1g} could have gone unseen"
+    numbers = dimension(cache)
+    if is_thin := len(cache) + cache.scouted < _THOROUGH * numbers**2 and numbers > _FEW_NUMBERS:
+        message += f". The search was thin for {numbers} free numbers"
     verdict: Verdict = "inconclusive" if objections else "supported"
     message = " ".join(objections) or f"{message}."
-    return Conclusion(verdict, message, evidence, figures, resolution=seen, rarest_event=rarest)
+    return Conclusion(
+        verdict, message, evidence, figures, resolution=seen, rarest_event=rarest, is_thin=is_thin
+    )

@@ -31,7 +31,6 @@ _REMEDIES = {
 }
 _FEWEST_MET, _MOST_REJECTED = 10, 3  # fewer instances say little, if this many were rejected for each
 _MOST_UNRESOLVED = 0.1  # of the bounds that could bite
-_JOINT_GROWTH = 0.1  # the exponent from which an undecided joint limit is held against the claim
 _OPEN_END, _RUNAWAY, _CLEARLY = 1e-11, 1.3, 3  # a ratio runs away if it is this much higher there
 
 
@@ -95,24 +94,29 @@ def _shares(surveyed: list[Trial], resolution: float) -> Iterator[str]:
 
 def _limits(ascents: list[Ascent]) -> Iterator[str]:
     for ascent in ascents:
-        limit = ascent.limit
-        # The joint limit is ours: where it is too short or too noisy, that is no fault of the claim.
-        if limit.trend == "undecided" and (
-            ascent.declared or (limit.exponent and (limit.exponent.low or 0) > _JOINT_GROWTH)
-        ):
-            top = limit.rungs[-1].x if limit.rungs else 1
-            remedy = (
-                f"Extend the limit, say to {4 * top:g} and {16 * top:g}"
-                if ascent.growth.settled
-                else f"{_MORE}, or a longer limit"
+        growth, subject = ascent.growth, "gap" if ascent.is_vanishing else "ratio"
+        if ascent.is_range_end and growth.exponent:
+            (first, _), (last, _) = ascent.tops[0], ascent.tops[-1]
+            way = 1 if last.instance.values[ascent.name] > first.instance.values[ascent.name] else -1
+            base = (
+                f"(1 - {ascent.name})" if way > 0 and last.instance.values[ascent.name] < 1 else ascent.name
             )
-            yield f"The ratio along {limit.name} is undecided: {limit.note}. {remedy}."
+            power = growth.exponent.mid * (way if base == ascent.name else -1)
+            yield (
+                f"The ratio rises like {base}^{power:.2f} toward an end of the range of {ascent.name}, and "
+                "beyond. Give that parameter a limit, or name it in constant_depends_on."
+            )
+        # The joint limit is ours: where it is too short or too noisy, that is no fault of the claim.
+        elif growth.trend == "undecided" and (ascent.is_asked or ascent.is_steep):
+            top = max(ascent.sizes, default=1)
+            remedy = f"{_MORE}, or a longer limit" if growth.noisy else f"Extend the limit past {top:g}"
+            yield f"The {subject} along {ascent.name} is undecided: {ascent.note}. {remedy}."
 
 
 def _missing_limits(claim: Claim, cache: Cache) -> Iterator[str]:
     """A ratio that runs away toward an open end of a range, along which no limit was given."""
     free = set(claim.given) - set(claim.constant_depends_on)
-    aim, trials = aim_at(ratio), list(cache)
+    aim, trials = aim_at(ratio), list(cache) if cache.hides_constant else []
     ordinary = max(
         (aim(t).value + _CLEARLY * aim(t).error for t in trials if not t.instance.delicate), default=math.inf
     )
@@ -152,5 +156,7 @@ def objections(
     if not found:
         surveyed = [trial for trial in schedule.surveyed if trial in cache]
         found = [*_single_instances(cache, doubts, resolution)] or [*_shares(surveyed, resolution)]
-        found += [*_limits(ascents), *_missing_limits(claim, cache)]
+        found += [*_limits(ascents)]
+        if not any(ascent.is_range_end or ascent.is_vanishing for ascent in ascents):
+            found += _missing_limits(claim, cache)
     return list(dict.fromkeys(found))

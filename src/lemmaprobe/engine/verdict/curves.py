@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from lemmaprobe.engine.estimators.base import Look, Model
+from lemmaprobe.engine.estimators.inner_first import unpaired_look
 from lemmaprobe.engine.estimators.model import Models
-from lemmaprobe.engine.estimators.totals import estimate_averages
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.instances.guard import SetAside
 from lemmaprobe.engine.language.annotations import CurveRequest
@@ -33,7 +34,7 @@ def _measure(models: Models, trial: Trial, request: CurveRequest, name: str, wor
                 models.stream(trial.instance, request.name, name),
             )
             n = int(min(max(work / sampler.cost, FEWEST_DRAWS), _MOST_DRAWS))
-            estimates = estimate_averages(sampler, n, rng, SEARCH_LEVEL / (2 * sampler.entries))
+            estimates = unpaired_look(Model.of(sampler), n, rng, SEARCH_LEVEL, Look()).estimates
             known = {
                 average: estimate.interval for average, estimate in zip(averages, estimates, strict=True)
             }

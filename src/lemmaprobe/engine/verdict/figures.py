@@ -63,8 +63,11 @@ def with_constant(figures: Figures, cache: Cache, tops: list[tuple[Trial, int]])
     """The constant is the best lower bound that any instance or rung gives, and the worst case has it."""
     others = [*tops, *((trial, trial.highest(_least_ratio)) for trial in cache.best(_least_ratio, 1))]
     cases = [*filter(None, [figures.worst]), *(trial.case(index) for trial, index in others)]
+    cases = [case for case in cases if case.relation != "tends_to"] or cases
     worst = max(cases, key=lambda case: (case.ratio and case.ratio.low) or 0.0, default=None)
-    return Figures(worst, constant=max(worst.ratio.low or 0.0, 0.0) if worst and worst.ratio else None)
+    if not worst or not worst.ratio or worst.relation == "tends_to":
+        return Figures(worst)
+    return Figures(worst, constant=max(worst.ratio.low or 0.0, 0.0))
 
 
 def _visible(reading: Reading) -> float:

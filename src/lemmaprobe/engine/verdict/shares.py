@@ -51,6 +51,7 @@ class Shares:
             work,
             reserve=2 * reserve,
             joint_reserve=reserve / 2,
+            extension=work,
             rung_reserve=reserve,
             glances=4 * reserve,
             joint_glance=work / 8,

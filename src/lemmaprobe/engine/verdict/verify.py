@@ -34,7 +34,10 @@ from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import BUDGETS, Settings
 from lemmaprobe.timeouts import DEFAULT_SECONDS, time_limit
 
-_NO_LIMITS = "a lesssim needs `limits`: without a direction to grow in, some constant always serves"
+_NO_LIMITS = (
+    "a lesssim needs `limits`, and so do tends_to and unknown constants: "
+    "without a direction to go in, some constant always serves"
+)
 
 
 def verify(
@@ -108,9 +111,11 @@ class _Check:
             finest_resolution=found.figures.finest_resolution,
             rarest_event=found.rarest_event,
             depth=self._budget.preset.depth if self._budget.sampled else None,
-            constant=found.figures.constant,
+            constant=(constant := found.figures.constant),
+            constants=claim.constants_at(constant) if constant else {},
+            thin_search=found.is_thin,
             exponent=found.exponent,
-            limits=[ascent.limit for ascent in self._ascents],
+            limits=[ascent.stored() for ascent in self._ascents],
             curves=curves,
             regimes=summaries.regimes(cache),
             points=summaries.ratio_points(cache),
@@ -124,14 +129,13 @@ class _Check:
         with guarded():
             claim.check_arguments()
         witness = self._search(carried)
-        if cache.hides_constant and not claim.limits:
+        if cache.hides_constant and not claim.limits and not witness:
             raise Broken(ClaimError(_NO_LIMITS))
         if cache.hides_constant and not witness:
-            climber = Climber(claim, self._evaluator, self._budget, self._random, self._shares.limits)
-            self._ascents = list(climb_limits(climber, list(cache)))
+            self._climb_limits()
         if witness := witness or self._confirmation.pursue():
             return self._refuted(witness)
-        growing = [ascent for ascent in self._ascents if ascent.limit.trend == "unbounded"]
+        growing = [ascent for ascent in self._ascents if ascent.growth.trend == "unbounded"]
         schedule, resolution = self._schedule, preset.resolution
         blind_spots = BlindSpots(
             claim, self._evaluator, self._scrutiny, cache, schedule.deep_part, self._random
@@ -148,6 +152,15 @@ class _Check:
             claim, cache, schedule, region, self._confirmation.doubts, self._ascents, resolution
         )
         return conclusions.unrefuted(cache, self._ascents, measured, preset, reasons)
+
+    def _climb_limits(self) -> None:
+        claim, funds = self._claim, self._shares.limits
+        climber = Climber(claim, self._evaluator, self._scrutiny, self._budget, self._random, funds)
+        for ascent in climb_limits(climber, list(self._cache)):
+            self._ascents.append(ascent)
+            if self._errand.mutant and ascent.growth.trend == "unbounded":
+                break
+        self._cache.forget(lambda instance: not claim.declares(instance.fixed))
 
     def _search(self, carried: list[Instance]) -> Witness | None:
         for _ in chain(self._starts(), self._schedule.stages(carried)):
