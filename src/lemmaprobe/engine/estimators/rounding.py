@@ -37,7 +37,8 @@ _LONGEST_WAIT = 120  # seconds for a child that uses no CPU, having inherited a 
 
 class _Request(NamedTuple):
     choices: Plan
-    fixed: dict[str, int]  # by address, which a fork keeps: examples may hold what cannot be pickled
+    declared: dict[str, int]  # by address, which a fork keeps: examples may hold what cannot be pickled
+    further: dict[str, Any]  # the numbers of a rung that the claim has not declared
     draws: int
     runs: int
 
@@ -54,7 +55,9 @@ class RoundingTest:
 
     def noise(self, instance: Instance, draws: int, runs: int) -> list[Noise]:
         """For each comparison, the furthest that each entry moved. Every run has the same draws."""
-        request = _Request(instance.choices, {name: id(x) for name, x in instance.fixed.items()}, draws, runs)
+        declared = {name: id(x) for name, x in instance.fixed.items() if id(x) in self._fixed}
+        further = {name: x for name, x in instance.fixed.items() if name not in declared}
+        request = _Request(instance.choices, declared, further, draws, runs)
         if self._may_fork:
             with suppress(EOFError, OSError):
                 _, connection = self._child = self._child or self._fork()
@@ -99,7 +102,9 @@ class RoundingTest:
 
     def _measure(self, request: _Request, calls: bool, prepare: Callable[[float], None]) -> list[Noise]:
         def sides() -> Sides:
-            fixed = {name: self._fixed[address] for name, address in request.fixed.items()}
+            fixed = {
+                name: self._fixed[address] for name, address in request.declared.items()
+            } | request.further
             instance = Instance.of(self._models.claim, request.choices, fixed=fixed)
             with instance.guarded():
                 return _sides(self._models.build(instance), request.draws)

@@ -149,7 +149,8 @@ class _Follower:
     def bounded(self) -> Iterator[Ascent]:
         declared, settings = self._claim.parsed_limits, holdings(self._claim, self._claim.constant_depends_on)
         limits = [*declared, *filter(None, [joint_limit(declared)])]
-        work, seen = self._work / len(limits), []
+        work = self._work / len(limits)
+        seen: list[Ascent] = []
         for limit in limits:
             for ascent in self._apart(limit, settings, work):
                 is_below = not limit.declared and ascent.height < max(
@@ -173,7 +174,7 @@ class _Follower:
                         yield replace(ascent, growth=growth, held=(), is_range_end=True)
 
     def vanishing(self) -> Iterator[Ascent]:
-        """A gap must vanish at each value of the other parameters: a few settings, and the worst at the top."""
+        """At each value of the other parameters: a few settings, and the worst at the last rung."""
         work = self._work / len(self._claim.parsed_limits)
         for limit in self._claim.parsed_limits:
             others = [name for name in self._claim.given if name not in limit.rungs[0]]

@@ -12,7 +12,8 @@ _CUBIC = 100  # decomposing an n x n matrix takes the work of about n³ over thi
 _UNSEEN = 1e3  # fewer lines or floats are hidden among the interpreter's own
 _HELD_BY_A_DRAW = 12  # a footprint has three draws, each with a few temporary arrays
 _MOST_FLOATS = 1e8  # held at once: under a gigabyte
-_BATCH = 4e6  # the work of the draws that are made in one call
+_BATCH, _MOST_IN_A_BATCH = 4e6, 2**15  # the work and the number of the draws that are made in one call
+_SQUARE = 1.5  # memory that grows by a higher power of the size is taken for a matrix
 
 
 class Forecast(NamedTuple):
@@ -20,25 +21,32 @@ class Forecast(NamedTuple):
     draw: float  # inf if a batch might not fit into memory
 
 
-def _next(values: Sequence[float], sizes: Sequence[float]) -> float:
-    """As a power of the size, or faster if the power has been rising. `sizes` has one entry more."""
+def _powers(values: Sequence[float], sizes: Sequence[float]) -> tuple[float, float]:
+    """Of the size, by which they grew last; and by which they may grow next, if that power was rising."""
     steps = [math.log(b / a) for a, b in pairwise(sizes)]
     powers = [max(math.log(b / a), 0) / step for (a, b), step in zip(pairwise(values), steps, strict=False)]
     *_, before, last = [0.0, 0.0, *powers]
-    speeding = min(max(last / before, 1), math.exp(steps[-1])) if before else 1
-    return values[-1] * math.exp(min(last * speeding * steps[-1], math.log(_MOST_FLOATS)))
+    return last, last * min(max(last / before, 1), math.exp(steps[-1])) if before else last
 
 
 def forecast(sizes: Sequence[float], footprints: Sequence[Footprint], costs: Sequence[float]) -> Forecast:
-    """The first footprint is that of the lowest rung, and the others go with the sizes and the draws' costs."""
+    """The first footprint is the lowest rung's. The others go with the sizes, and the costs of a draw."""
+
+    def further(value: float, power: float) -> float:
+        return value * math.exp(min(power * math.log(sizes[-1] / sizes[-2]), math.log(_MOST_FLOATS)))
+
     base, *later = footprints
     lines, floats = ([max(each[k] - base[k], _UNSEEN) for each in later] for k in range(2))
-    held = _next(floats, sizes)
-    is_matrix = held / floats[-1] > (sizes[-1] / sizes[-2]) ** 1.5
-    work = held * (1 + is_matrix * math.sqrt(held) / _CUBIC) if held < _MOST_FLOATS else math.inf
-    call = _LINE * (base.lines + _next(lines, sizes)) + work
+    likely, worst = _powers(floats, sizes)
+
+    def work(held: float) -> float:
+        return held * (1 + (likely > _SQUARE) * math.sqrt(held) / _CUBIC) if held < _MOST_FLOATS else math.inf
+
+    call = _LINE * (base.lines + further(lines[-1], _powers(lines, sizes)[1])) + work(
+        further(floats[-1], worst)
+    )
     if not costs:
         return Forecast(call, 0.0)
-    cost = _next(costs, sizes)
-    fits = (held - _UNSEEN) / _HELD_BY_A_DRAW * min(_BATCH / cost, 2**15) < _MOST_FLOATS
-    return Forecast(call, max(cost, (work - _UNSEEN) / _HELD_BY_A_DRAW) if fits else math.inf)
+    cost, held = further(costs[-1], _powers(costs, sizes)[0]), further(floats[-1], likely) - _UNSEEN
+    fits = held / _HELD_BY_A_DRAW * min(_BATCH / cost, _MOST_IN_A_BATCH) < _MOST_FLOATS
+    return Forecast(call, max(cost, work(held) / _HELD_BY_A_DRAW) if fits else math.inf)

@@ -8,7 +8,7 @@ from lemmaprobe.engine.growth import trend, vanishing
 from lemmaprobe.engine.growth.leaders import Leaders
 from lemmaprobe.engine.growth.model import Measured
 from lemmaprobe.engine.growth.rungs import Climber, RungSearch
-from lemmaprobe.engine.growth.trend import LONGEST, WINDOW, Growth
+from lemmaprobe.engine.growth.trend import FEWEST, LONGEST, WINDOW, Growth
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.language.limits import MOST_FURTHER_RUNGS, Limit
 from lemmaprobe.engine.search.budget import Allowance
@@ -60,9 +60,8 @@ class Profile:
             if growth.trend == "unbounded":
                 left -= self._funded - min(self._funds.extension, self._funded)
             more_draws = self._cost_of_halving() if growth.trend == "undecided" else math.inf
-            wants_draws = growth.noisy and more_draws <= left
-            if wants_draws or not self._extend(left):
-                if not growth.noisy or more_draws > left:
+            if (growth.noisy and more_draws <= left) or not self._extend(left):
+                if more_draws > left or len(self.leaders) < FEWEST:
                     return self._judge(final=True)
                 self._precision, self._allowance = self._precision / 2, self._next_allowance
                 self._sharpen(with_rivals=False)

@@ -49,47 +49,53 @@ def exponent(points: Sequence[Measured]) -> Interval | None:
         return None
     logs = np.log(sizes) - np.log(sizes).mean()
     weights = logs / np.square(logs).sum()
-    return Interval.around(float(weights @ np.log(values)), SURE * math.hypot(*weights * errors / values))  # type: ignore[arg-type]
+    return Interval.around(float(weights @ np.log(values)), SURE * math.hypot(*weights * errors / values))
 
 
-def _longest_fit(points: Sequence[Measured], most: int) -> Fit:
+def _longest_fit(points: Sequence[Measured]) -> Fit:
     """To as many of the last rungs as the model can follow."""
-    fits = (Fit(points[-count:]) for count in range(min(most, len(points)), FEWEST, -1))
+    fits = (Fit(points[-count:]) for count in range(len(points), FEWEST, -1))
     return next((fit for fit in fits if fit.misfit <= SURE), None) or Fit(points[-FEWEST:])
 
 
-def _drift(points: Sequence[Measured]) -> float:
-    """By how much γ has changed with the last rung, if that is more than noise."""
+def _drift(points: Sequence[Measured], z: float) -> float:
+    """By how much γ has changed with the last rung, if its intervals before and after do not meet."""
     if len(points) < WINDOW:
         return 0.0
     fits = Fit(points[-WINDOW:-1]), Fit(points[-FEWEST:])
-    before, now = (fit.gamma(SURE / 2) for fit in fits)  # their ends add up
+    before, now = (fit.gamma(z) for fit in fits)
     is_seen = all(fit.rise(SURE).low > 0 for fit in fits) and (now.low > before.high or now.high < before.low)
     return now.mid - before.mid if is_seen else 0.0
 
 
-def _rises_lately(points: Sequence[Measured], pace: float) -> bool:
+def _last_slope(points: Sequence[Measured]) -> Interval:
     before, last = points[-2:]
-    beyond_noise = last.value - before.value - SURE * math.hypot(before.error, last.error)
-    return beyond_noise > pace * math.log(last.size / before.size)
+    step = math.log(last.size / before.size)
+    return Interval.around(
+        (last.value - before.value) / step, SURE * math.hypot(before.error, last.error) / step
+    )
 
 
-def _is_bounded(points: Sequence[Measured], final: bool) -> bool:
+def _climbs(fit: Fit) -> bool:
+    return fit.rise(SURE).low > 0 and fit.gamma(SURE).low > -1 / fit.log_size
+
+
+def _is_bounded(points: Sequence[Measured], longest: Fit, final: bool) -> bool:
     """Whether no model that fits both fails to level off and rises by more than can be resolved."""
-    fit, drift = _longest_fit(points, WINDOW), max(_drift(points), 0)
+    fit, drift = _longest_fit(points[-WINDOW:]), max(_drift(points, SURE / 2), 0)
     border, pace = -1 / fit.log_size - _DRIFTS * drift, fit.scale / (2 * fit.log_size)
-    rises, levels = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border
-    if not rises and _rises_lately(points, _SLIGHT * pace * final):
-        return False  # it turns up after a fall
+    rises, levels, last = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border, _last_slope(points)
+    if _climbs(longest) or (not final and _climbs(Fit(points[-LONGEST:]))):
+        return (
+            False  # the last rungs alone may be too noisy to show it, or lie between the steps of a staircase
+        )
+    if last.high < 0 or (not rises and last.low > _SLIGHT * pace * final):
+        return last.high < 0  # it has turned, which the model cannot do
     if not final:
-        longest = Fit(points[-LONGEST:])  # a staircase stands still between its steps
-        climbs = longest.rise(SURE).low > 0 and longest.gamma(SURE).low > -1 / longest.log_size
-        resolution = _SLIGHT * pace * fit.span * (levels or not rises)
-        return not climbs and fit.rise(SURE, border).high <= resolution
+        return fit.rise(SURE, border).high <= _SLIGHT * pace * fit.span * (levels or not rises)
     # With nothing more to come, it is enough to rule out a root of a logarithm.
     least_gamma = border + (0.5 / fit.log_size if levels else 0.0)
-    resolution = pace * fit.span * (_SLIGHT * (fit.gamma(SURE).low <= border) if rises else 1.0)
-    return fit.rise(SURE, least_gamma).high <= resolution
+    return fit.rise(SURE, least_gamma).high <= pace * fit.span * (_SLIGHT if rises else 1.0)
 
 
 def _is_convincing(points: Sequence[Measured]) -> bool:
@@ -107,19 +113,22 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
     points = [measured[k]._replace(size=measured[k].size / unit) for k in spaced([m.size for m in measured])]
     if len(points) < (FEWEST if final else WINDOW):
         return Growth("undecided", f"the test needs {FEWEST} rungs, each twice the last", exponent(points))
-    slope, fit = exponent(points), _longest_fit(points, LONGEST)
-    if _is_bounded(points, final):
+    slope, fit = exponent(points), _longest_fit(points)
+    if _is_bounded(points, fit, final):
         return Growth("bounded", "it levels off or falls", slope)
     gamma, border = fit.gamma(SURE), -min(1 / fit.log_size, _SLOWEST_PLATEAU)
     if fit.rise(SURE).low <= 0:
-        is_late = _rises_lately(points, 0.0)
+        is_late = _last_slope(points).low > 0
         note = "it starts to rise at the last rung" if is_late else "its noise hides whether it rises"
         return Growth("undecided", note, slope, noisy=not is_late)
     if gamma.low <= border:
         is_noisy = gamma.high - gamma.low > 0.5 / fit.log_size
         note = "its noise hides whether it levels off" if is_noisy else "it rises ever more slowly"
         return Growth("undecided", note, slope, is_noisy)
-    if Fit(points[-FEWEST:]).gamma(SURE).mid + _DRIFTS * (drift := _drift(points)) <= border and drift < 0:
+    if (
+        Fit(points[-FEWEST:]).gamma(SURE).mid + _DRIFTS * (drift := _drift(points, 0.7 * SURE)) <= border
+        and drift < 0
+    ):
         return Growth("undecided", "it still rises, but has begun to bend", slope)
     if not _is_convincing(points):
         return Growth("undecided", "it rises too slightly to tell", slope)

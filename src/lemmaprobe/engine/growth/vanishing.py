@@ -8,7 +8,7 @@ from lemmaprobe.engine.growth.trend import SURE, Growth
 
 
 def assess(gaps: Sequence[Measured], final: bool, resolution: float) -> Growth:
-    """`bounded` says that it vanishes, and `unbounded` that it does not. A gap under `resolution` counts as 0."""
+    """`bounded` says that it vanishes, and `unbounded` that it does not. Under `resolution` a gap is 0."""
     if not gaps:
         return trend.assess(gaps, final)
     last, slope = gaps[-1], trend.exponent(gaps)

@@ -26,7 +26,7 @@ class Interval(NamedTuple):
     high: Any
 
     @classmethod
-    def around(cls, mid: Array, radius: Array | float) -> "Interval":
+    def around(cls, mid: Array | float, radius: Array | float) -> "Interval":
         return cls(mid - radius, mid, mid + radius)
 
     @property

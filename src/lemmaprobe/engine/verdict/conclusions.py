@@ -16,7 +16,7 @@ from lemmaprobe.formatting import digits_to_tell_apart, format_number, format_va
 from lemmaprobe.results import GRADES, Case, Evidence, Verdict
 from lemmaprobe.settings import Preset
 
-# Instances for each entry of the Hessian that an optimizer has to learn. A few numbers are surveyed well enough.
+# Instances for each entry of the Hessian that an optimizer has to learn. A survey serves a few numbers.
 _THOROUGH, _FEW_NUMBERS = 10, 4
 
 

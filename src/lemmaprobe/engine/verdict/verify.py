@@ -143,7 +143,8 @@ class _Check:
         region = None if growing else blind_spots.region(schedule.surveyed, resolution)
         measured = figures.measure(self._evaluator, cache, preset, self._shares)
         if cache.hides_constant:
-            measured = figures.with_constant(measured, cache, [top for a in self._ascents for top in a.tops])
+            tops = [top for ascent in self._ascents if not ascent.is_range_end for top in ascent.tops]
+            measured = figures.with_constant(measured, cache, tops)
         if witness := self._confirmation.pursue():
             return self._refuted(witness)
         if growing:
