@@ -149,7 +149,7 @@ def test_a_body_may_change_its_arguments(check):
 def test_a_rise_of_a_tenth_is_no_growth():
     (entry,) = select(["lemmaprobe/papers/sysid/lemma_4_3.py", "lemma-4.3/sub-gaussian-stable"]).claims
     creeping = claim("creeping", limits={"d": [4, 16, 64, 256]})(
-        lambda d: lesssim(exact(1 + d**0.5 / 100), 1)
+        lambda d: lesssim(exact(1 + min(d, 1000) ** 0.5 / 100), 1)
     )
     assert "unbounded" not in {
         verify(each, Settings(budget="quick")).verdict for each in (entry.claim, creeping)

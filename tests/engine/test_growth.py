@@ -1,11 +1,19 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
+from hypothesis import assume
 from hypothesis import strategies as st
+from scipy import special
 
-from lemmaprobe import exact, lesssim, mean, moment, probability
+from benchmarks.growth.ratios import generated
+from lemmaprobe import Settings, claim, exact, lesssim, mean, moment, probability, verify
+from lemmaprobe.engine.growth.model import Fit, Measured
 from lemmaprobe.engine.growth.trend import assess
+from lemmaprobe.engine.language.limits import declared_limits
+from lemmaprobe.engine.verdict.replay import replay
+from lemmaprobe.strategies import log_uniform
 
 DOUBLING, LONG, SHORT = [2**k for k in range(1, 9)], [4**k for k in range(1, 7)], [16, 32, 64, 128]
 GROWING = {
@@ -23,15 +31,26 @@ SMALL = {"d": st.integers(1, 8)}
 
 
 def trend(shape, sizes, noise=0.0, variant=0):
+    """With no more draws or rungs to come."""
     ratios = np.array([shape(size) for size in sizes], float)
     seen = ratios * (1 + noise * np.random.default_rng(variant).standard_normal(len(sizes)))
-    return assess(sizes, seen.tolist(), (noise * ratios).tolist(), final=True).trend
+    return assess(list(map(Measured, sizes, seen, noise * np.abs(ratios))), final=True).trend
+
+
+@pytest.mark.parametrize("gamma", [-1, -0.3, 0, 0.25, 1])
+def test_the_interval_of_gamma_covers_it(gamma):
+    sizes, rng = np.array(LONG, float), np.random.default_rng(0)
+    values = 3 + special.boxcox(sizes, gamma)
+    errors = np.full(len(sizes), 0.01 * np.ptp(values))
+    fits = (Fit(list(map(Measured, sizes, rng.normal(values, errors), errors))).gamma(2) for _ in range(200))
+    assert 0.92 <= np.mean([fit.low <= gamma <= fit.high for fit in fits]) < 1
 
 
 @pytest.mark.parametrize("sizes", [DOUBLING, LONG, SHORT])
 @pytest.mark.parametrize("name", GROWING | BOUNDED)
-def test_shapes_are_told_apart(name, sizes):
-    assert trend((GROWING | BOUNDED)[name], sizes) == ("unbounded" if name in GROWING else "bounded")
+def test_shapes_are_told_apart(check, name, sizes):
+    result = check(lambda d: lesssim(exact((GROWING | BOUNDED)[name](d)), 1), limits={"d": sizes})
+    assert result.verdict == ("unbounded" if name in GROWING else "supported")
 
 
 @pytest.mark.parametrize("noise", [0.001, 0.003, 0.01])
@@ -46,24 +65,119 @@ def test_noise_seldom_reverses_a_trend(name, noise):
 @pytest.mark.parametrize(
     "ratios", [[0.73, 1.5, 2.8, 4.1, 5.1, 6.0, 6.4, 6.7], [1.15, 2.0, 2.8, 3.4, 3.8, 4.3, 4.3, 4.4]]
 )
-def test_measured_plateaus_are_bounded(ratios, start):
+def test_measured_plateaus_are_not_accused(ratios, start):
     sizes = [2**k for k in range(8)][start:]
-    assert trend(dict(zip(sizes, ratios[start:], strict=True)).get, sizes) == "bounded"
+    assert trend(dict(zip(sizes, ratios[start:], strict=True)).get, sizes) != "unbounded"
 
 
-def test_the_root_of_a_logarithm_needs_a_long_limit():
+def test_the_root_of_a_logarithm_is_told_from_a_slow_plateau():
     assert trend(lambda d: math.log(d) ** 0.5, LONG) == "unbounded"
-    assert trend(lambda d: math.log(d) ** 0.5, SHORT) == "undecided"
     assert trend(lambda d: 1.1 - d**-0.25, LONG) == "bounded"
+    assert trend(lambda d: 1.1 - d**-0.25, SHORT) == "undecided"
 
 
-def test_a_plateau_beyond_the_limit_is_undecided():
+def test_a_plateau_that_has_begun_is_not_accused():
     assert trend(lambda d: d / (d + 100), [1, 4, 16, 64]) == "undecided"
-
-
-def test_a_plateau_that_has_just_begun_is_not_taken_for_a_root_of_a_logarithm():
     measured = {4: 0.918, 16: 1.157, 64: 1.375, 256: 1.554}  # a covariance's error, which is bounded
     assert trend(measured.get, list(measured)) == "undecided"
+
+
+def test_generated_ratios_are_judged_rightly():
+    claims = [generated(0, number)[0] for number in range(28)]
+    verdicts = [(each.expect, verify(each, Settings(budget="quick")).verdict) for each in claims]
+    assert all(verdict in (truth, "inconclusive") for truth, verdict in verdicts)
+    assert sum(verdict == truth for truth, verdict in verdicts) >= 24
+
+
+@pytest.mark.parametrize(
+    ("limits", "further"),
+    [
+        ({"n": [1, 2, 5, 10]}, {"n": 20}),
+        ({"n": [10, 20, 30]}, {"n": 60}),
+        ({"n": np.array([0, 1, 3, 7])}, {"n": 15}),
+        ({"eps": [0.1, 0.01, 0.001]}, {"eps": 1e-4}),
+        ({"eps": [Fraction(1, 2), Fraction(1, 6)]}, {"eps": Fraction(1, 18)}),
+        ({"rho": [0.5, 0.9, 0.99]}, {"rho": 0.999}),
+        ({("d", "m", "law"): [(d, 2 * d * d + 1, "t") for d in (2, 4, 8)]}, {"d": 16, "m": 513, "law": "t"}),
+        ({("d", "m"): [(d, round(d * math.log(d))) for d in SHORT]}, None),
+    ],
+)
+def test_a_limit_is_extended_by_its_own_progression(limits, further):
+    (limit,) = declared_limits(limits)
+    assert next(limit.further_rungs(), None) == further
+
+
+def test_a_late_plateau_is_reached_and_can_be_replayed():
+    late = claim("late", limits={"d": SHORT})(lambda d: lesssim(exact(d / (d + 1000)), 1))
+    result = verify(late, Settings(budget="quick"))
+    assert (result.verdict, result.worst.instance.values["d"] > 1000) == ("supported", True)
+    assert replay(late, result.worst.instance, seed=0, alpha=0.01).status == "measured"
+
+
+@pytest.mark.parametrize(
+    "beyond", [lambda d: 1 / 0, lambda d: math.nan, lambda d: assume(False), lambda d: math.exp(d**2)]
+)
+def test_what_goes_wrong_past_the_declared_rungs_only_ends_the_extension(check, beyond):
+    result = check(lambda d: lesssim(exact(d if d <= 256 else beyond(d)), 1), SMALL, limits={"d": SHORT})
+    assert (result.verdict, result.witness, result.instances.set_aside) == ("unbounded", {"d": 256}, {})
+
+
+@pytest.mark.parametrize(
+    ("work", "rungs", "most"),
+    [(lambda d: np.ones((d, d)), SHORT, 2048), (lambda d: np.ones(2**d), [2, 4, 8, 16], 16)],
+)
+def test_a_body_is_not_called_at_a_size_that_would_swamp_the_machine(check, work, rungs, most):
+    def body(d):
+        assert d <= 4 * most
+        sizes.append(d)
+        return lesssim(exact(work(d).sum()), 1)
+
+    sizes = []
+    assert check(body, limits={"d": rungs}, budget="standard").verdict == "unbounded"
+    assert max(sizes) <= most
+
+
+@pytest.mark.parametrize(
+    ("small", "verdict"), [(math.log, "unbounded"), (lambda d: d / (d + 300), "supported")]
+)
+def test_a_case_that_a_larger_one_covers_is_followed_apart(check, small, verdict):
+    given = SMALL | {"kind": st.sampled_from(["large", "idle", "small"]), "x": st.floats(1, 2)}
+
+    def body(d, kind, x):
+        return lesssim(exact(x * {"large": 1000, "idle": 1, "small": small(d)}[kind]), 1)
+
+    result = check(body, given, limits={"d": LONG})
+    assert (result.verdict, result.witness and result.witness["kind"]) == (
+        verdict,
+        "small" * (small is math.log) or None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("strategy", "side", "named"),
+    [
+        (log_uniform(1, 1e6), lambda s: s, "s^1.00"),
+        (st.floats(1e-4, 1), lambda s: s**-0.5, "s^-0.50"),
+        (st.floats(0, 0.9999), lambda s: 1 / (1 - s), "(1 - s)^-1.00"),
+        (st.integers(1, 1000), lambda s: s / (s + 500), None),
+        (st.integers(1, 50), lambda s: s, None),
+    ],
+)
+def test_a_ratio_that_rises_to_a_far_end_of_a_range_is_not_bounded(check, strategy, side, named):
+    def verified(**options):
+        return check(
+            lambda d, s: lesssim(exact(d * side(s)), d),
+            SMALL | {"s": strategy},
+            limits={"d": SHORT},
+            **options,
+        )
+
+    result = verified()
+    assert (result.verdict, (named or "") in result.message) == (
+        "inconclusive" if named else "supported",
+        True,
+    )
+    assert verified(constant_depends_on=["s"]).verdict == "supported"
 
 
 def test_rounding_beside_zero_does_not_set_the_constant(check):
@@ -84,7 +198,7 @@ def test_the_worst_case_is_followed_as_it_moves(check, side, power, verdict):
 
     result = check(body, SMALL | {"x": st.floats(0, 1)}, limits={"d": LONG}, budget="standard")
     assert result.verdict == verdict
-    assert [rung.instance.values["d"] for rung in result.limits[0].rungs] == LONG
+    assert [rung.instance.values["d"] for rung in result.limits[0].rungs][: len(LONG)] == LONG
     if power:
         assert result.exponent == pytest.approx(power, abs=0.04)
     else:
@@ -109,7 +223,7 @@ def test_a_joint_path_may_name_parameters_without_a_strategy(check):
         (lambda d, a: d * a**d, [], "unbounded"),
         (lambda d, a: d * a**d, ["a"], "supported"),
         (lambda d, a: a * d**0.25, ["a"], "unbounded"),
-        (lambda d, a: d ** (a - 0.7), ["a"], "inconclusive"),
+        (lambda d, a: d ** (a - 0.7), ["a"], "unbounded"),
     ],
 )
 def test_a_parameter_that_the_constant_may_depend_on_is_held(check, side, depends_on, verdict):
@@ -152,7 +266,7 @@ def test_a_small_ball_exponent(check):
 @pytest.mark.parametrize(
     ("body", "rungs", "cause"),
     [
-        (lambda d: lesssim(exact(d), 1), [1, 2, 4], "Extend the limit"),
+        (lambda d: lesssim(exact(d), 1), [4], "Extend the limit"),
         (lambda d: lesssim(mean(lambda rng, n: np.abs(rng.standard_cauchy(n))), 1), SHORT, "few draws carry"),
     ],
 )

@@ -128,7 +128,7 @@ class _Follower:
 
     def _covered(self, limit: Limit, cover: Ascent, profile: Profile, work: float) -> Iterator[Ascent]:
         rungs = profile.rungs
-        for case in rising_cases(self._climber, rungs, profile.leaders, self._trials, work / 2):
+        for case in rising_cases(self._climber, rungs, profile.leaders, self._trials, work / 4):
             ascent, _ = self._ascend(limit, {**rungs.held, case.where: case.choice}, work / 2, [case.start])
             if ascent.growth.trend == "unbounded" and ascent.height > cover.height:
                 yield ascent

@@ -20,7 +20,7 @@ from lemmaprobe.engine.search.evaluator import GLANCE
 
 _MOST_SCREENED, _MOST_FOLLOWED = 64, 2
 _PACE = 0.25  # over log x: half the local exponent of a root of a logarithm
-_ONE_CASE = 8  # gets at most one part in this many of the screening's work
+_ONE_CASE = 4  # gets at most one part in this many of the screening's work
 
 
 def _held_at(share: float) -> Fill:
@@ -105,9 +105,10 @@ def rising_cases(
     top, found = leaders[ends[1]], []
     if top.sampled and GLANCE * top.cost > work / _ONE_CASE:
         return []
-    ranked = sorted(known, key=aim, reverse=True)
+    ranked, passed_over = sorted(known, key=aim, reverse=True), climber.evaluator.passed_over()
     for case, _ in zip(_cases(top.instance, ranked), range(_MOST_SCREENED), strict=False):
         if (case.is_option or case.where not in rungs.held) and not allowance.is_spent:
             found.append((excess(case), case))
+    climber.evaluator.forget_passed_over(but=passed_over)  # the search of the rungs is answerable for those
     found.sort(key=lambda pair: (not pair[1].is_option, -pair[0]))
     return [case for rise, case in found if rise > 0][:_MOST_FOLLOWED]

@@ -20,7 +20,7 @@ SURE = 2.5  # standard errors, so that an end of an interval errs under once in 
 FEWEST, WINDOW, LONGEST = 3, 4, 7  # rungs: to fit the model; to test it too; and to see a slow decay
 _APART = 1.9  # rungs that lie closer than doubling add more noise than they tell
 _SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
-_DRIFTS = 3  # a γ that drifts from rung to rung is taken to go on for this many more
+_DRIFTS = 4  # a γ that drifts from rung to rung is taken to go on for this many more
 _SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
 _CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
 
@@ -44,7 +44,7 @@ def spaced(sizes: Sequence[float]) -> list[int]:
 
 def exponent(points: Sequence[Measured]) -> Interval | None:
     """The slope of log ratio on log size over the last rungs."""
-    sizes, values, errors = np.array(points[-WINDOW:]).T
+    sizes, values, errors = np.reshape(points[-WINDOW:], (-1, 3)).T
     if len(sizes) < 2 or np.any(values <= SURE * errors):
         return None
     logs = np.log(sizes) - np.log(sizes).mean()
@@ -68,8 +68,7 @@ def _drift(points: Sequence[Measured], z: float) -> float:
     return now.mid - before.mid if is_seen else 0.0
 
 
-def _last_slope(points: Sequence[Measured]) -> Interval:
-    before, last = points[-2:]
+def _slope(before: Measured, last: Measured) -> Interval:
     step = math.log(last.size / before.size)
     return Interval.around(
         (last.value - before.value) / step, SURE * math.hypot(before.error, last.error) / step
@@ -84,7 +83,7 @@ def _is_bounded(points: Sequence[Measured], longest: Fit, final: bool) -> bool:
     """Whether no model that fits both fails to level off and rises by more than can be resolved."""
     fit, drift = _longest_fit(points[-WINDOW:]), max(_drift(points, SURE / 2), 0)
     border, pace = -1 / fit.log_size - _DRIFTS * drift, fit.scale / (2 * fit.log_size)
-    rises, levels, last = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border, _last_slope(points)
+    rises, levels, last = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border, _slope(*points[-2:])
     if _climbs(longest) or (not final and _climbs(Fit(points[-LONGEST:]))):
         return (
             False  # the last rungs alone may be too noisy to show it, or lie between the steps of a staircase
@@ -118,7 +117,7 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
         return Growth("bounded", "it levels off or falls", slope)
     gamma, border = fit.gamma(SURE), -min(1 / fit.log_size, _SLOWEST_PLATEAU)
     if fit.rise(SURE).low <= 0:
-        is_late = _last_slope(points).low > 0
+        is_late = _slope(*points[-2:]).low > 0
         note = "it starts to rise at the last rung" if is_late else "its noise hides whether it rises"
         return Growth("undecided", note, slope, noisy=not is_late)
     if gamma.low <= border:
@@ -130,6 +129,8 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
         and drift < 0
     ):
         return Growth("undecided", "it still rises, but has begun to bend", slope)
+    if _slope(next(p for p in points[::-1] if _APART**2 * p.size <= points[-1].size), points[-1]).low <= 0:
+        return Growth("undecided", "its noise hides whether it still rises", slope, noisy=True)
     if not _is_convincing(points):
         return Growth("undecided", "it rises too slightly to tell", slope)
     return Growth("unbounded", "its increments do not decay", slope)

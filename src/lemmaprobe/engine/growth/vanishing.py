@@ -1,27 +1,38 @@
 """The test of `tends_to`. A gap vanishes if its reciprocal is unbounded, so the growth test serves."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lemmaprobe.engine.growth import trend
 from lemmaprobe.engine.growth.model import Measured
-from lemmaprobe.engine.growth.trend import SURE, Growth
+from lemmaprobe.engine.growth.trend import FEWEST, SURE, Growth
+from lemmaprobe.engine.language.intervals import TINY
+
+_STEADY = 1.5  # the last gaps of a limit that has settled differ by less than this factor
 
 
 def assess(gaps: Sequence[Measured], final: bool, resolution: float) -> Growth:
     """`bounded` says that it vanishes, and `unbounded` that it does not. Under `resolution` a gap is 0."""
-    if not gaps:
+    if len(gaps) < FEWEST:
         return trend.assess(gaps, final)
-    last, slope = gaps[-1], trend.exponent(gaps)
-    seen = [gap for gap in gaps if gap.value > SURE * gap.error]
-    inverse = trend.assess([Measured(size, 1 / gap, error / gap**2) for size, gap, error in seen], final)
-    is_lost = last not in seen
-    if is_lost and SURE * last.error <= resolution:
+    slope, seen = trend.exponent(gaps), [gap for gap in gaps if gap.value > SURE * gap.error + TINY**0.5]
+    inverse = trend.assess([Measured(size, 1 / gap, error / gap / gap) for size, gap, error in seen], final)
+    # A gap may swing, so no single rung speaks for the end of the limit.
+    last, late = gaps[-FEWEST:], max(gap.value for gap in gaps[-max(len(gaps) // 3, 1) :])
+    has_shrunk, is_lost = _STEADY * late < max(gap.value for gap in gaps), gaps[-1] not in seen
+    if is_lost and SURE * gaps[-1].error <= resolution and (has_shrunk or not seen):
         return Growth("bounded", "its gap vanishes within its noise", slope)
-    if inverse.trend == "unbounded":  # it may yet settle, so that is not the last word
+    if inverse.trend == "unbounded" and has_shrunk:  # it may yet settle, so that is not the last word
         return Growth("bounded" if final else "undecided", "its gap vanishes", slope, noisy=is_lost)
     if is_lost:
         return Growth("undecided", "its noise hides its gap", slope, noisy=True)
-    if inverse.trend == "bounded":
-        grows = slope is not None and slope.low > 0 and trend.assess(gaps, True).trend != "bounded"
-        return Growth("unbounded", "its gap grows" if grows else "its gap settles", slope)
-    return Growth("undecided", "its gap shrinks too slowly to tell whether it vanishes", slope, inverse.noisy)
+    is_steady = max(gap.value - gap.error for gap in last) < _STEADY * min(
+        gap.value + gap.error for gap in last
+    )
+    if trend.assess(gaps, final).trend == "unbounded" and all(a.value < b.value for a, b in pairwise(last)):
+        return Growth("unbounded", "its gap grows", slope)
+    if inverse.trend == "bounded" and is_steady:
+        return Growth("unbounded", "its gap settles", slope)
+    if final and has_shrunk and not is_steady and late <= resolution:
+        return Growth("bounded", "its gap vanishes to within the resolution", slope)
+    return Growth("undecided", "its gap neither settles nor clearly vanishes", slope, inverse.noisy)

@@ -77,7 +77,7 @@ class Cache:
         self._dropped.add(trial.instance.key)
 
     def forget(self, is_ours: Callable[[Instance], bool]) -> None:
-        """Instances outside what the claim declares can neither refute it nor count as unseen."""
+        """They will neither refute the claim nor count as unseen."""
         self._trials = {key: trial for key, trial in self._trials.items() if not is_ours(trial.instance)}
         self._aside = {key: pair for key, pair in self._aside.items() if not is_ours(pair[0])}
 

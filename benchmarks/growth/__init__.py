@@ -1,0 +1,1 @@
+"""The growth test, on ratios of known shape that are generated from a seed."""

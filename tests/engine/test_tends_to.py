@@ -1,0 +1,75 @@
+"""Limits of numbers and convergence in law, with answers from closed forms."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from scipy import stats
+
+from lemmaprobe import exact, mean, probability, tends_to
+
+RUNGS = {"n": [4, 16, 64, 256]}
+
+
+@pytest.mark.parametrize(
+    ("term", "value"),
+    [
+        (lambda n: (1 + 1 / n) ** n, math.e),
+        (lambda n: 1 / math.log(n), 0),
+        (lambda n: 0.5**n, 0),
+        (lambda n: 2, 2),
+        (lambda n: n * 0.99**n, 0),
+        (lambda n: math.cos(n) / n, 0),
+        (lambda n: np.array([1 / n, 1 - n**-0.5]), [0, 1]),
+    ],
+)
+def test_a_true_limit_is_supported(check, term, value):
+    result = check(lambda n: tends_to(exact(term(n)), value), limits=RUNGS)
+    assert (result.verdict, result.constant) == ("supported", None)
+
+
+@pytest.mark.parametrize(
+    ("term", "value", "said"),
+    [
+        (lambda n: (1 + 1 / n) ** n, 2.7, "settles near 2.72"),
+        (lambda n: 0.001 + n**-0.5, 0, "settles near 0.001"),
+        (lambda n: math.log(n), 0, "moves away"),
+    ],
+)
+def test_a_gap_that_does_not_vanish_fails_with_its_value(check, term, value, said):
+    result = check(lambda n: tends_to(exact(term(n)), value), limits=RUNGS)
+    assert (result.verdict, said in result.message) == ("unbounded", True)
+
+
+def test_a_gap_that_swings_is_not_supported(check):
+    assert check(lambda n: tends_to(exact(math.cos(n)), 0), limits=RUNGS).verdict != "supported"
+
+
+@pytest.mark.parametrize(("scale", "verdict"), [(1, "supported"), (1.2, "unbounded")])
+def test_the_central_limit_theorem(check, scale, verdict):
+    def body(n, t):
+        return tends_to(
+            probability(lambda rng, m: rng.gamma(n, 1, m) - n <= t * n**0.5), stats.norm.cdf(t / scale)
+        )
+
+    assert check(body, {"t": st.floats(-2, 2)}, limits=RUNGS).verdict == verdict
+
+
+@pytest.mark.parametrize(("rate", "verdict"), [(1, "supported"), (0.5, "unbounded")])
+def test_it_must_vanish_for_each_option(check, rate, verdict):
+    def body(n, law):
+        power = rate if law == "odd one" else 1
+        return tends_to(mean(lambda rng, m: np.abs(rng.normal(0, n**0.5, m)) / n**power), 0)
+
+    laws = st.sampled_from(["a", "odd one", "b", "c", "d"])
+    assert check(body, {"law": laws}, limits=RUNGS).verdict == verdict
+
+
+def test_it_needs_a_limit(check):
+    result = check(lambda: tends_to(exact(1), 1))
+    assert (result.verdict, "tends_to" in result.message, "`limits`" in result.message) == (
+        "error",
+        True,
+        True,
+    )
