@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lemmaprobe.engine.estimators.trial import Trial
@@ -78,7 +79,7 @@ def rising_cases(
     climber: Climber, rungs: RungSearch, leaders: Leaders, known: list[Trial], work: float
 ) -> list[Case]:
     """Those that rise fastest over the last rungs, as far as the work goes."""
-    window = [rung for rung in leaders.last_rungs(FEWEST + _MOST_SCREENED) if rung < rungs.asked][-FEWEST:]
+    window = [rung for rung in leaders.last_rungs(len(rungs.limit.rungs)) if rung < rungs.asked][-FEWEST:]
     if len(window) < 2:
         return []
     ends, aim, allowance = (window[0], window[-1]), rungs.aim, Allowance(climber.budget, work=work)
@@ -105,10 +106,9 @@ def rising_cases(
     top, found = leaders[ends[1]], []
     if top.sampled and GLANCE * top.cost > work / _ONE_CASE:
         return []
-    ranked, passed_over = sorted(known, key=aim, reverse=True), climber.evaluator.passed_over()
-    for case, _ in zip(_cases(top.instance, ranked), range(_MOST_SCREENED), strict=False):
-        if (case.is_option or case.where not in rungs.held) and not allowance.is_spent:
-            found.append((excess(case), case))
-    climber.evaluator.forget_passed_over(but=passed_over)  # the search of the rungs is answerable for those
+    cases = islice(_cases(top.instance, sorted(known, key=aim, reverse=True)), _MOST_SCREENED)
+    with climber.evaluator.off_the_record():  # a glance that is too costly or too short leaves no doubt
+        for case in (case for case in cases if case.is_option or case.where not in rungs.held):
+            found += [] if allowance.is_spent else [(excess(case), case)]
     found.sort(key=lambda pair: (not pair[1].is_option, -pair[0]))
     return [case for rise, case in found if rise > 0][:_MOST_FOLLOWED]

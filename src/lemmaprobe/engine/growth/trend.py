@@ -17,6 +17,7 @@ from lemmaprobe.engine.language.intervals import Interval
 Trend = Literal["bounded", "unbounded", "undecided"]
 
 SURE = 2.5  # standard errors, so that an end of an interval errs under once in a hundred
+_ACCUSING = 3  # the same for an accusation, which the test gets many chances to make
 FEWEST, WINDOW, LONGEST = 3, 4, 7  # rungs: to fit the model; to test it too; and to see a slow decay
 _APART = 1.9  # rungs that lie closer than doubling add more noise than they tell
 _SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
@@ -115,7 +116,7 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
     slope, fit = exponent(points), _longest_fit(points)
     if _is_bounded(points, fit, final):
         return Growth("bounded", "it levels off or falls", slope)
-    gamma, border = fit.gamma(SURE), -min(1 / fit.log_size, _SLOWEST_PLATEAU)
+    gamma, border = fit.gamma(_ACCUSING), -min(1 / fit.log_size, _SLOWEST_PLATEAU)
     if fit.rise(SURE).low <= 0:
         is_late = _slope(*points[-2:]).low > 0
         note = "it starts to rise at the last rung" if is_late else "its noise hides whether it rises"

@@ -81,6 +81,13 @@ class Cache:
         self._trials = {key: trial for key, trial in self._trials.items() if not is_ours(trial.instance)}
         self._aside = {key: pair for key, pair in self._aside.items() if not is_ours(pair[0])}
 
+    @contextmanager
+    def off_the_record(self) -> Iterator[None]:
+        """The instances that are first met within are forgotten."""
+        known = {*self._trials, *self._aside}
+        yield
+        self.forget(lambda instance: instance.key not in known)
+
     def best(self, merit: Callable[[Reading], float], count: int | None = None) -> list[Trial]:
         """The trials whose best reading has the highest merit, leaving out those at -inf."""
         ranked = [(max(map(merit, trial.readings)), trial) for trial in self]

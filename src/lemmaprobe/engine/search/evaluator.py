@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from random import Random
 from typing import Any
 
@@ -105,9 +106,8 @@ class Evaluator:
     def passed_over(self) -> list[Instance]:
         return [instance for instance, reason in self._cache.set_aside if reason == TOO_COSTLY]
 
-    def forget_passed_over(self, but: list[Instance]) -> None:
-        keys = {instance.key for instance in self.passed_over()} - {instance.key for instance in but}
-        self._cache.forget(lambda instance: instance.key in keys)
+    def off_the_record(self) -> AbstractContextManager[None]:
+        return self._cache.off_the_record()
 
     def apart(self, plan: Plan, fixed: Mapping[str, Any]) -> Trial:
         """A trial that is kept out of the cache, and has had no look."""
