@@ -2,23 +2,24 @@
 
 import time
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from lemmaprobe import Claim, Settings
-from lemmaprobe.engine.estimators.draws import CountingGenerator
+from lemmaprobe.engine.instances.choices import simplest
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.instances.instance import Instance
-from lemmaprobe.engine.language.annotations import taking_notes
+from lemmaprobe.engine.language.quantities import Average
 from lemmaprobe.engine.search import survey
-from lemmaprobe.engine.statistics.ledger import stream
+from lemmaprobe.engine.verdict.replay import comparisons_at
 from lemmaprobe.loading.loader import LoadedClaim
 from lemmaprobe.mutation.campaign import Campaign
+from lemmaprobe.mutation.probes import Probe
 
-INSTANCES, DRAWS = 40, 2000
+INSTANCES, WORK = 40, 2000
 
 
 class Outcome(NamedTuple):
@@ -29,38 +30,42 @@ class Outcome(NamedTuple):
     mutants_seconds: float
 
 
-def excess(claim: Claim, arguments: dict) -> np.ndarray:
-    """The gap, or the ratio under a hidden constant, on draws that every claim shares."""
-    with taking_notes(), np.errstate(all="ignore"):
-        comparison, means = claim(**arguments), {}
-        for average in comparison.averages:
-            n = max(int(DRAWS / average.source.cost), 4)
-            values = np.asarray(average.function(average.source.draw(CountingGenerator(stream(0)), n)), float)
-            order = average.order
-            means[average] = (
-                (np.abs(values) ** order).mean(axis=0) ** (1 / order) if order else values.mean(axis=0)
-            )
+def estimate(average: Average) -> np.ndarray:
+    """On draws that every claim shares."""
+    values = Probe.of(average, max(int(WORK / average.source.cost), 4)).values
+    if average.order:
+        return (np.abs(values) ** average.order).mean(axis=0) ** (1 / average.order)
+    return np.quantile(values, 1 - average.tail, axis=0) if average.tail else values.mean(axis=0)
+
+
+def excesses(claim: Claim, instance: Instance) -> list[np.ndarray]:
+    """How far each comparison is from holding: its gap, or its ratio under a hidden constant."""
+    found = []
+    for comparison in comparisons_at(claim, instance.choices, instance.fixed):
+        means, relation = {average: estimate(average) for average in comparison.averages}, comparison.relation
         left, right = comparison.left.at(means), comparison.right.at(means)
-        if comparison.relation.hides_constant:
-            return np.asarray(left / right)
-        return np.abs(left - right) if comparison.relation.two_sided else np.asarray(left - right)
+        gap = np.abs(left - right) if relation.two_sided else left - right
+        found.append(left / right if relation.hides_constant else gap)
+    return found
 
 
-def relation_to(mutant: Claim, twin: Claim, instances: list[dict]) -> str:
-    """A mutant is at least as strong if it is at least as far from holding, at every instance."""
+def relation_to(mutant: Claim, twin: Claim, known: list[tuple[Instance, list[np.ndarray]]]) -> str:
+    """A mutant is at least as strong if it takes each instance of the twin, and is as far from holding."""
     is_same = True
-    for arguments in instances:
-        own, theirs = excess(mutant, arguments), excess(twin, arguments)
-        slack = 1e-9 * np.nan_to_num(np.abs(theirs)).max()
-        difference = np.where(own == theirs, 0.0, own - theirs)
-        if twin(**arguments).relation.name == "psd_leq":
-            difference = np.linalg.eigvalsh(difference)
-        if not np.all(difference >= -slack):
+    for instance, theirs in known:
+        if Instance.of(mutant, instance.choices, fixed=instance.fixed).clamped:
             return ""
-        is_same &= bool(np.all(difference <= slack))
+        comparisons = comparisons_at(twin, instance.choices, instance.fixed)
+        for comparison, own, other in zip(comparisons, excesses(mutant, instance), theirs, strict=True):
+            slack, lead = 1e-9 * np.nan_to_num(np.abs(other)).max(), np.where(own == other, 0.0, own - other)
+            lead = lead if comparison.relation.entrywise else np.linalg.eigvalsh(lead)
+            if not np.all(lead >= -slack):
+                return ""
+            is_same &= bool(np.all(lead <= slack))
     return "the twin" if is_same else "stronger"
 
 
+@np.errstate(all="ignore")
 def mutate_against(loaded: LoadedClaim, twin: Claim, settings: Settings) -> Outcome:
     started = time.process_time()
     campaign = Campaign(loaded, settings, 60)
@@ -68,16 +73,14 @@ def mutate_against(loaded: LoadedClaim, twin: Claim, settings: Settings) -> Outc
     mutants = campaign.run().mutants
     seconds = checked - started, time.process_time() - checked
 
-    proposals = islice(survey.scattered(twin, Random(0), []), INSTANCES)
-    instances = [Instance.of(twin, *proposal).arguments for proposal in proposals]
-    instances += [instances[0] | rung for rung in twin.fixed_rows]
+    known, relations = [], set()
+    rungs = (({}, simplest, twin.bases[0] | rung) for rung in twin.fixed_rows)
+    for proposal in chain(islice(survey.scattered(twin, Random(0), []), INSTANCES), rungs):
+        with suppress(Rejected, SetAside):
+            known.append((instance := Instance.of(twin, *proposal), excesses(twin, instance)))
     caught = {(mutant.before, mutant.after) for mutant in mutants if mutant.outcome == "caught"}
-    relations = set()
     for candidate in campaign.candidates:
-        # A twin with a wider range is found only by a mutant that has it too, and none has.
-        if (candidate.edit.before, candidate.after) in caught and repr(twin.given) == repr(
-            candidate.claim.given
-        ):
-            with suppress(ArithmeticError, ValueError, Broken, Rejected, SetAside):
-                relations.add(relation_to(candidate.claim, twin, instances))
+        if (candidate.edit.before, candidate.after) in caught:
+            with suppress(ValueError, Broken, Rejected, SetAside):
+                relations.add(relation_to(candidate.claim, twin, known))
     return Outcome(loaded.claim.id, max(relations, default=""), [m.outcome for m in mutants], *seconds)

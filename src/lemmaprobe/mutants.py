@@ -120,6 +120,7 @@ Stored = TypeVar("Stored", Mutants, Explanations)
 
 def fingerprint(result: ClaimResult) -> str:
     """One seed gives one result, so a claim that has changed has, as a rule, another."""
+    result = msgspec.json.decode(_encode(result), type=ClaimResult)  # as results.json would give it back
     figures = [result.id, result.verdict, result.statement, result.worst, result.points, result.work]
     return hashlib.sha256(_encode(figures)).hexdigest()[:16]
 

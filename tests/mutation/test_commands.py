@@ -34,7 +34,7 @@ def test_a_pin_guards_the_caught_mutants_and_keeps_the_reasons(project):
     assert project.cli("mutate", "--accept", "nobody=why").exit_code == 2
     assert project.cli("mutate", "--accept", key).exit_code == 2
     assert "it is [b]true" in project.cli("mutate", "--accept", f"{key}=it is [b]true").output
-    assert "mutants with them" in project.cli("pin", *QUICK).output
+    assert "mutants too" in project.cli("pin", *QUICK).output
 
     Path("reports/latest/mutants.json").unlink()
     project.write("a.py", SCALED.format(high=2, slack=2))

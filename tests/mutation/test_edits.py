@@ -41,6 +41,11 @@ def test_the_ways_in_which_a_proof_goes_wrong(bound, wanted, tmp_path):
     assert wanted <= afters(bound, tmp_path)
 
 
+def test_the_threshold_of_a_computed_tail_and_a_hypothesis_lose_their_parts(tmp_path):
+    source = "def body(d, x):\n    assume(x >= d * log(d))\n    return exact(chi2.sf(d + x, d)) <= 1\n"
+    assert {"d", "x", "assume(x >= d)"} <= {edit.spellings[0] for edit in edits(source, tmp_path)}
+
+
 FORMULAS = st.recursive(
     st.sampled_from(["a", "b", "2", "0.5", "-3"]),
     lambda parts: st.builds(

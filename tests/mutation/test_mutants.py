@@ -77,6 +77,15 @@ def test_under_a_hidden_constant_only_growth_counts(project):
     assert not any(after.startswith("1.5") or after.endswith("/ 2") for after in outcomes)
 
 
+def test_an_edit_beside_unknown_constants_is_measured_anew(project):
+    outcomes = project.outcomes("""
+        @claim("c", given={"d": st.integers(1, 8)}, limits={"d": [4, 16, 64, 256]}, constants={"C": "large"})
+        def body(d, C):
+            return mean(lambda rng, n: rng.chisquare(d, n) ** 2) <= C * d**2
+    """)
+    assert outcomes["C * d"] == "caught"
+
+
 def test_a_lower_bound_is_raised_and_what_both_sides_share_is_left_alone(project):
     outcomes = project.outcomes("""
         @claim("c", given={"size": st.floats(1, 4)})

@@ -92,7 +92,7 @@ def pin(
     others = f", and kept {plural(kept, 'other')}" if kept else ""
     typer.echo(one_line(f"Pinned {plural(len(entries), 'claim')} in {path}{others}."))
     if count := sum(len(entry.mutants) for entry in entries.values()):
-        typer.echo(f"Pinned {plural(count, 'mutant')} with them.")
+        typer.echo(f"Pinned {plural(count, 'mutant')} too.")
     if stale := {m.claim for m in mutated.mutants if m.claim in entries and not entries[m.claim].mutants}:
         ids = one_line(", ".join(sorted(stale)))
         typer.echo(f"The mutants of {ids} come from other code or settings: mutate, and pin again.")

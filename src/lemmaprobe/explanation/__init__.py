@@ -4,7 +4,7 @@ from contextlib import closing
 
 from lemmaprobe.engine.instances.guard import neutral_process
 from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.verdict.bench import Bench, Point
+from lemmaprobe.engine.verdict.bench import Bench, Recipe
 from lemmaprobe.explanation import round_witness
 from lemmaprobe.explanation.paragraph import LATEX, PLAIN, Facts, paragraph
 from lemmaprobe.explanation.territory import Territory
@@ -22,9 +22,9 @@ def explain(claim: Claim, result: ClaimResult, settings: Settings) -> Explanatio
         elif result.verdict == "unbounded" and case:
             case = round_witness.of_growth(bench, case)
         if case:
-            territory = Territory(bench, Point.of(claim, case.instance), case.comparison)
+            territory = Territory(bench, Recipe.of(claim, case.instance), case.comparison)
             ranges, map = territory.ranges(), territory.map()
-    facts = Facts(result, case, evidence, ranges, settings.alpha)
+    facts = Facts(result, case, evidence, ranges, settings.alpha, bool(claim.constants))
     return Explanation(
         claim=result.id,
         basis=fingerprint(result),

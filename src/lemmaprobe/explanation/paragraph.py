@@ -11,6 +11,7 @@ from lemmaprobe.report.latex import escape
 from lemmaprobe.results import Case, ClaimResult, Evidence, Interval, Limit
 
 DIGITS = 12  # of a parameter: a strategy's map may leave a round number off in its last ones
+_ENDLESS = 1e30  # the lower end of a constant where none serves
 _MOST_RANGES, _MOST_STRETCHES = 2, 3
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
@@ -26,6 +27,7 @@ class Facts(NamedTuple):
     evidence: Evidence | None  # of the case
     ranges: list[Range]
     alpha: float
+    has_unknowns: bool  # its left side is then the least constant that serves
 
 
 class Notation(NamedTuple):
@@ -48,7 +50,7 @@ def _token(match: re.Match[str]) -> str:
 
 def _escaped(text: str) -> str:
     """The usual spellings where every font has them, since a reader will edit this."""
-    return escape(text).replace(escape("_"), r"\_").replace(escape("-"), "-{}").replace(escape("/"), "/")
+    return escape(text).replace(escape("_"), r"\_").replace(escape("-"), "-").replace(escape("/"), "/")
 
 
 PLAIN = Notation(str, one_line)
@@ -59,18 +61,21 @@ LATEX = Notation(
 
 def paragraph(facts: Facts, write: Notation) -> str:
     result, case = facts.result, facts.case
-    if result.verdict == "unbounded":
-        sentences = [*_of_growth(result, case, write)]
+    if result.verdict == "unbounded" and case and case.relation == "tends_to":
+        opening = f"The limit in the statement {write.text(result.id)} appears to be wrong."
+        sentences = [opening, _sides(facts, case, write), "That the gap stays is an extrapolation."]
+    elif result.verdict == "unbounded":
+        sentences = [*_of_growth(facts, write)]
     elif result.verdict == "refuted" and case:
         sentences = [
             f"The statement {write.text(result.id)} is false.",
-            _sides(case, write),
+            _sides(facts, case, write),
             _level(facts, case, write),
         ]
     else:
         found = "is supported, which is no proof" if result.verdict == "supported" else "could not be decided"
         sentences = [f"The statement {write.text(result.id)} {found}: no violation was confirmed."]
-        sentences += ["One instance came nearest to failing.", _sides(case, write)] if case else []
+        sentences += ["One instance came nearest to failing.", _sides(facts, case, write)] if case else []
     if result.verdict == "refuted" and (
         clauses := [_range(each, write) for each in facts.ranges[:_MOST_RANGES]]
     ):
@@ -99,13 +104,18 @@ def _values(values: dict[str, Any], write: Notation) -> str:
     return _listed([argument(*pair) for pair in values.items()])
 
 
-def _sides(case: Case, write: Notation) -> str:
+def _sides(facts: Facts, case: Case, write: Notation) -> str:
     at = f"At {_values(case.instance.values, write)}," if case.instance.values else "Here"
     place = [f"comparison {case.comparison + 1} of its list"] * bool(case.comparison)
     place += [f"entry {write.text(str(case.entry))}"] * bool(case.entry and case.relation != "psd_leq")
     at += f" in {', '.join(place)}," if place else ""
     if case.relation == "holds":
         return f"{at} the condition is {'false' if case.left.estimate else 'true'}."
+    if facts.has_unknowns and case.relation == "lesssim":
+        if (case.left.low or 0.0) >= _ENDLESS:
+            return f"{at} it fails for all values of the constants."
+        least = _side(case.left, 4, write)
+        return f"{at} the large constants, and the inverses of the small, must reach {least}."
     digits = digits_to_tell_apart(case.left.estimate, case.right.estimate, least=3) + 1
     left, right = (_side(side, min(digits, DIGITS), write) for side in (case.left, case.right))
     left, right = (right, left) if case.relation == ">=" else (left, right)
@@ -149,7 +159,9 @@ def _range(along: Range, write: Notation) -> str:
     return f"in {write.formula(along.parameter)} it {', and '.join(said)}"
 
 
-def _of_growth(result: ClaimResult, case: Case | None, write: Notation) -> Iterator[str]:
+def _of_growth(facts: Facts, write: Notation) -> Iterator[str]:
+    result, case = facts.result, facts.case
+
     def height(limit: Limit) -> float:
         return limit.rungs[-1].ratio.estimate or 0.0
 
@@ -165,9 +177,10 @@ def _of_growth(result: ClaimResult, case: Case | None, write: Notation) -> Itera
             )
             for rung in (limit.rungs[0], limit.rungs[-1])
         )
-        yield f"The largest ratio of the left side to the right grows from {first} to {last}."
+        what = "constant that is needed" if facts.has_unknowns else "ratio of the left side to the right"
+        yield f"The largest {what} grows from {first} to {last}."
     if case:
-        yield _sides(case, write)
+        yield _sides(facts, case, write)
     if bounded := {limit.name for limit in result.limits if limit.trend == "bounded"} - {
         g.name for g in growing
     }:

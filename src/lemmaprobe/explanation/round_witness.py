@@ -8,7 +8,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.verdict.axes import Axis, axes_at
-from lemmaprobe.engine.verdict.bench import Bench, Point
+from lemmaprobe.engine.verdict.bench import Bench, Recipe
 from lemmaprobe.results import Case, ClaimResult, Evidence
 
 _PLAIN = math.log(1.1)  # a violation by a tenth needs no second look
@@ -29,7 +29,7 @@ def of_refutation(bench: Bench, result: ClaimResult) -> tuple[Case, Evidence] | 
         return trial.readings[index].violated and _overshoot(trial.case(index)) >= enough
 
     with suppress(Broken):
-        if (trial := _roundest(bench, case, serves)) and (
+        if (trial := _roundest(bench, Recipe.of(bench.models.claim, case.instance), index, serves)) and (
             witness := bench.confirmation.confirm(trial, index)
         ):
             bench.sharpen(witness.trial, index, _PRECISION, bench.shares.report)
@@ -39,21 +39,29 @@ def of_refutation(bench: Bench, result: ClaimResult) -> tuple[Case, Evidence] | 
 
 
 def of_growth(bench: Bench, case: Case) -> Case:
-    """At the same rung."""
-    index, least = case.comparison, _NEARLY * ((case.ratio and case.ratio.estimate) or math.inf)
-    if trial := _roundest(bench, case, lambda trial: trial.readings[index].score >= least):
-        bench.sharpen(trial, index, _PRECISION, bench.shares.report)
-    return trial.case(index) if trial else case
+    """At the last rung that the claim declares: the test may have gone on far beyond it."""
+    claim, index = bench.models.claim, case.comparison
+    point = Recipe.of(claim, case.instance)
+    for limit in claim.parsed_limits if not claim.declares(point.fixed) else []:
+        if any(
+            point.fixed.get(name, x) not in [rung[name] for rung in limit.rungs]
+            for name, x in limit.rungs[0].items()
+        ):
+            point = point.but(Recipe({}, limit.rungs[-1]))
+    if not (start := bench.decide(point)) or index >= len(start.readings):
+        return case
+    least = _NEARLY * start.readings[index].score
+    trial = _roundest(bench, point, index, lambda trial: trial.readings[index].score >= least) or start
+    bench.sharpen(trial, index, _PRECISION, bench.shares.report)
+    return trial.case(index)
 
 
-def _roundest(bench: Bench, case: Case, serves: Callable[[Trial], bool]) -> Trial | None:
-    def serving(point: Point) -> Trial | None:
+def _roundest(bench: Bench, point: Recipe, index: int, serves: Callable[[Trial], bool]) -> Trial | None:
+    def serving(point: Recipe) -> Trial | None:
         trial = bench.decide(point)
-        return trial if trial and case.comparison < len(trial.readings) and serves(trial) else None
+        return trial if trial and index < len(trial.readings) and serves(trial) else None
 
-    claim = bench.models.claim
-    point = Point.of(claim, case.instance)
-    axes = {axis.name: axis for axis in axes_at(claim, point)}
+    axes = {axis.name: axis for axis in axes_at(bench.models.claim, point)}
     for axis in (axis for axis in axes.values() if axis.name in point.plan):
         point = next(filter(serving, _along(axis, point)), point)
     choices = [
@@ -82,7 +90,7 @@ def _roundings(value: float) -> Iterator[float]:
         yield from sorted(ways, key=lambda rounded: abs(rounded - value))
 
 
-def _along(axis: Axis, point: Point) -> Iterator[Point]:
+def _along(axis: Axis, point: Recipe) -> Iterator[Recipe]:
     if axis.value.is_integer() and abs(axis.value) <= _ROUND_INTEGER:
         return
     for value in _roundings(axis.value):
@@ -90,7 +98,7 @@ def _along(axis: Axis, point: Point) -> Iterator[Point]:
             yield point.but(stop.change)
 
 
-def _of_choice(point: Point, name: str, place: int) -> Iterator[Point]:
+def _of_choice(point: Recipe, name: str, place: int) -> Iterator[Recipe]:
     choices = list(point.plan[name])
     for value in _roundings(choices[place]) if isinstance(choices[place], float) else ():
-        yield point.but(Point({name: [*choices[:place], value, *choices[place + 1 :]]}, {}))
+        yield point.but(Recipe({name: [*choices[:place], value, *choices[place + 1 :]]}, {}))

@@ -8,7 +8,7 @@ import numpy as np
 
 from lemmaprobe.engine.instances.choices import rounded
 from lemmaprobe.engine.verdict.axes import Axis, Stop, axes_at
-from lemmaprobe.engine.verdict.bench import Bench, Point
+from lemmaprobe.engine.verdict.bench import Bench, Recipe
 from lemmaprobe.mutants import Cell, Map, Range, State
 
 _COLUMNS, _ROWS, _FINE, _MOST_AXES = 9, 7, 40, 8
@@ -18,7 +18,7 @@ _HALVINGS, _EDGE_DIGITS = 7, 3  # between two stops that differ
 
 
 class Territory:
-    def __init__(self, bench: Bench, centre: Point, comparison: int) -> None:
+    def __init__(self, bench: Bench, centre: Recipe, comparison: int) -> None:
         self._bench, self._centre, self._comparison = bench, centre, comparison
         axes = axes_at(bench.models.claim, centre)[:_MOST_AXES]
         self._lines = {axis: self._line(axis, bench.budget.preset.work / len(axes)) for axis in axes}
@@ -41,7 +41,7 @@ class Territory:
             return None
         across, *others = self._most_telling()
         columns = _ladder(across, _COLUMNS)
-        rows = _ladder(others[0], _ROWS) if others else [Stop(0.0, Point({}, {}))]
+        rows = _ladder(others[0], _ROWS) if others else [Stop(0.0, Recipe({}, {}))]
         cells = [
             [self._cell(column.change, row.change, precision=_PRECISION) for column in columns]
             for row in rows
@@ -66,7 +66,7 @@ class Territory:
                 line[stop.value] = self._cell(stop.change)
         return line
 
-    def _cell(self, *changes: Point, precision: float = math.inf) -> Cell:
+    def _cell(self, *changes: Recipe, precision: float = math.inf) -> Cell:
         point = self._centre
         for change in changes:
             point = point.but(change)
@@ -101,6 +101,6 @@ def _ladder(axis: Axis, count: int) -> list[Stop]:
     digits += 0 if is_wide else max(int(math.log10(max(abs(low), abs(axis.high)) / (axis.high - low))), 0)
     wanted = [low, *(rounded(value, digits) for value in values[1:-1]), axis.high]
     stops = {stop.value: stop for stop in map(axis.near, wanted)} | {
-        axis.value: Stop(axis.value, Point({}, {}))
+        axis.value: Stop(axis.value, Recipe({}, {}))
     }
     return [stops[value] for value in sorted(stops)]

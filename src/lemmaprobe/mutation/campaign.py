@@ -23,7 +23,7 @@ from lemmaprobe.mutation.edits import Edit, edits_of
 from lemmaprobe.mutation.program import Lines, Program, noting_lines
 from lemmaprobe.mutation.screening import Screen, Screened
 from lemmaprobe.mutation.slicing import Slicer
-from lemmaprobe.mutation.tally import BREAKS, NO_CHANGE, WEAKENS, LeftOut
+from lemmaprobe.mutation.tally import BREAKS, CONSTANT_ALONE, NO_CHANGE, WEAKENS, LeftOut
 from lemmaprobe.mutation.variants import imported, reading
 from lemmaprobe.results import ClaimResult
 from lemmaprobe.settings import BUDGETS, Preset, Settings
@@ -33,7 +33,7 @@ REPEATS, BEYOND = "repeats another", f"beyond the first {MOST_EDITS}"
 _RUNS, _RUNS_IF_UNDECIDED = 2.0, 3.5  # of the claim's work: up to here, a mutant gets the full budget next
 _FIRST_RUNS, _LEAST_SHARE, _MOST_SHARE = 1.5, 1 / 32, 1 / 8  # of the budget: for all mutants, and for each
 _FEWEST_SAMPLED, _FEWEST_COMPUTED = 30, 120
-_NEAR, _LEVEL = 0.8, 0.02  # a survivor with a larger ratio, or exponent along a limit, is in doubt
+_NEAR, _LEVEL = 0.8, 0.02  # in doubt: a larger ratio, a steeper limit, or a constant that has risen
 _OUTCOMES: dict[str, Outcome] = {
     "refuted": "caught",
     "unbounded": "caught",
@@ -122,6 +122,8 @@ class Campaign:
                     claim = imported(self._loaded)
                     if edit.target != "hypothesis":
                         return Candidate(edit, after, sources, claim, screen.of_bound(edit, claim))
+                    if claim.constants and edit.scales:
+                        raise LeftOut(CONSTANT_ALONE)
                     taken = screen.of_hypothesis(claim)
                 return Candidate(edit, after, sources, claim, screen.newly_admitted(taken))
         raise LeftOut(BREAKS)
@@ -131,7 +133,8 @@ class Campaign:
         share = min(max(_FIRST_RUNS / max(len(self.candidates), 1), _LEAST_SHARE), _MOST_SHARE)
         found = [self._check(candidate, _scaled(self._preset, share)) for candidate in self.candidates]
         full = self._preset._replace(reserve=min(self._preset.reserve, self.result.work / 2))
-        doubts = list(map(_doubt, (candidate.screened for candidate in self.candidates), found))
+        pairs = zip(self.candidates, found, strict=True)
+        doubts = [_doubt(candidate.screened, self.result, result) for candidate, result in pairs]
         for place in sorted(range(len(found)), key=lambda place: -doubts[place]):
             runs = _RUNS_IF_UNDECIDED if found[place].verdict == "inconclusive" else _RUNS
             if doubts[place] > 0 and self._work < runs * self.result.work:
@@ -150,7 +153,9 @@ class Campaign:
         screened = candidate.screened
         if screened.is_slight:  # no growth test could tell it from the claim
             return self.result
-        looks = self._looks.setdefault(screened.kept, {}) if screened.shares_draws else None
+        # What is measured for unknown constants is their least value, which any edit moves.
+        is_shared = screened.shares_draws and not candidate.claim.constants
+        looks = self._looks.setdefault(screened.kept, {}) if is_shared else None
         errand = Errand(f"{self._key(candidate.edit)} {preset.work}", preset, screened.starts, looks)
         settings = Settings(self._settings.seed, self._settings.budget, max(self._settings.alpha / 2, 1e-100))
         with reading(candidate.sources):
@@ -191,14 +196,16 @@ def _only(claim: Claim, places: tuple[int, ...]) -> Claim:
     return replace(claim, function=kept) if places else claim
 
 
-def _doubt(screened: Screened, found: ClaimResult) -> float:
+def _doubt(screened: Screened, claim: ClaimResult, found: ClaimResult) -> float:
     """Above 0 where a longer search may yet catch it."""
     if screened.is_mostly_weaker or screened.is_slight or found.verdict not in ("supported", "inconclusive"):
         return 0.0
     if found.verdict == "inconclusive":
         return 2.0
     if found.limits:
-        return max((limit.exponent and limit.exponent.estimate) or 0.0 for limit in found.limits) - _LEVEL
+        slope = max((limit.exponent and limit.exponent.estimate) or 0.0 for limit in found.limits)
+        before, after = claim.constant or 0.0, found.constant or 0.0
+        return max(slope - _LEVEL, _NEAR - before / after if after else 0.0)
     return min((found.ratio and found.ratio.estimate) or 0.0, 1.0) - _NEAR
 
 

@@ -42,9 +42,9 @@ def edits_of(slicer: Slicer) -> list[Edit]:
     """Those nearest to a comparison first, but whole bounds last: of two alike, the first is kept."""
     near: list[Edit] = []
     whole: list[Edit] = []
-    for subject, bound in slicer.comparisons():
+    for subject, bound, name in slicer.comparisons():
         near += [edit for site in bound for edit in _edits(site, "bound")]
-        whole += _made(bound[0], "bound", _Writer(bound[0].scope.file).scaled(bound[0].node, "the bound"))
+        whole += _made(bound[0], "bound", _Writer(bound[0].scope.file).scaled(bound[0].node, name))
         others = [edit for site in subject for edit in _edits(site, "subject") if not edit.scales]
         near += others if len(others) <= _MOST_OF_SUBJECT else []
     hypotheses = [
@@ -183,8 +183,9 @@ class _Writer:
         elif value is not None and value > 1:
             yield _Change(node, f"lose one power in {name}", (lower + _written(round(value - 1, 12)),))
         else:
-            halved = _written(value / 2) if value is not None else f"({self._atom(exponent)} / 2)"
-            yield _Change(node, f"halve the exponent in {name}", (lower + halved,))
+            for verb, factor, text in (("halve", 0.5, "({} / 2)"), ("double", 2, "(2 * {})")):
+                scaled = text.format(self._atom(exponent)) if value is None else _written(value * factor)
+                yield _Change(node, f"{verb} the exponent in {name}", (lower + scaled,))
             yield _Change(node, f"lose the exponent in {name}", (self._text(base),))
 
     def _of_call(self, node: ast.Call) -> Iterator[_Change]:
@@ -240,5 +241,6 @@ class _Writer:
         sides = [node.left, *node.comparators]
         for side in sides[1:] if len(sides) == 2 else [sides[0], sides[-1]]:
             lead = _chain(side, ast.Mult)[0]
-            for change in self.scaled(lead if _number(lead) else side, self._name(side)):
+            losses = (change for part in parts_of(side) for change in self.changes(part) if not change.scales)
+            for change in (*self.scaled(lead if _number(lead) else side, self._name(side)), *losses):
                 yield change._replace(words=f"relax {self._name(node)}: {change.words}")

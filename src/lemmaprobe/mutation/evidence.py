@@ -21,16 +21,13 @@ def of_caught(found: ClaimResult) -> str:
 
 
 def of_survivor(screened: Screened, claim: ClaimResult, found: ClaimResult) -> tuple[Leaning, str]:
+    if found.worst and found.worst.relation in ("equal", "tends_to") and not screened.admitted:
+        return "blind", f"{_effect(screened)} Both cannot be true: the check misses so small a change."
     if found.limits:
         return _under_constant(screened, claim, found)
     ratio = found.ratio.estimate if found.ratio else None
     nearest = f"It came nearest to failing{_where(found)}"
     nearest += "." if ratio is None else f", with a ratio of {format_number(ratio)}."
-    if found.worst and found.worst.relation == "equal" and not screened.admitted:
-        return (
-            "blind",
-            f"{_effect(screened)} An identity cannot hold both ways: the check misses so small a change.",
-        )
     if screened.factor < SLIGHT and not (screened.admitted or screened.moves_event):
         return (
             "blind",
@@ -46,14 +43,13 @@ def _under_constant(screened: Screened, claim: ClaimResult, found: ClaimResult) 
     constants = f"The ratio stays bounded, and reaches {format_number(after)}"
     constants += f" against the claim's {format_number(before)}."
     said = f"{_effect(screened)} {constants}"
-    if screened.admitted or screened.moves_event:
-        return "sharper", f"{said} {_SHARPER}"
-    if screened.factor < _MATTERS_UNDER_CONSTANT and not _driving(claim, found):
-        advice = "Add a limit along which it does, if there is one."
-        return "blind", f"The changed part never mattered by more than a constant. {said} {advice}"
+    is_measured = not (screened.admitted or screened.moves_event)
     if driving := _driving(claim, found):
         return "sharper", f"{said} The limit in {driving} drives the changed part. {_SHARPER}"
-    if after >= before * math.sqrt(screened.factor):
+    if is_measured and screened.factor < _MATTERS_UNDER_CONSTANT:
+        advice = "Add a limit along which it does, if there is one."
+        return "blind", f"The changed part never mattered by more than a constant. {said} {advice}"
+    if after >= before * (math.sqrt(screened.factor) if is_measured else _MATTERS_UNDER_CONSTANT):
         return "blind", f"{said} The constant took up the change: add a limit that drives the changed part."
     return "sharper", f"{said} {_SHARPER}"
 

@@ -4,15 +4,16 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, cycle, islice, repeat
 from random import Random
 
 import numpy as np
 
 from lemmaprobe.engine.estimators.trial import Trial
-from lemmaprobe.engine.instances.choices import rounded
+from lemmaprobe.engine.instances.choices import rounded, scattered
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarded
 from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.keys import as_key
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.intervals import TINY, Array
 from lemmaprobe.engine.language.quantities import Average, averages_in
@@ -26,7 +27,7 @@ from lemmaprobe.engine.search.heights import (
     ratio,
     relative_gap,
 )
-from lemmaprobe.engine.verdict.bench import Point
+from lemmaprobe.engine.verdict.bench import Recipe
 from lemmaprobe.engine.verdict.replay import comparisons_at
 from lemmaprobe.mutation.edits import Edit
 from lemmaprobe.mutation.probes import Probe
@@ -43,7 +44,7 @@ _UNKNOWN = np.array(0.5)  # for an average with no estimate: any value shows whi
 
 @dataclass
 class Screened:
-    starts: list[Point] = field(default_factory=list)  # where the mutant is likeliest to fail
+    starts: list[Recipe] = field(default_factory=list)  # where the mutant is likeliest to fail
     signature: list[object] = field(default_factory=list)  # the same for two edits with the same values
     shares_draws: bool = True
     moves_event: bool = False
@@ -57,7 +58,7 @@ class Screened:
 class _Spot:
     """A claim's body at one instance."""
 
-    def __init__(self, claim: Claim, point: Point, cost: float) -> None:
+    def __init__(self, claim: Claim, point: Recipe, cost: float) -> None:
         self.point, self._cost = point, cost
         self.comparisons = comparisons_at(claim, *point)
         self.averages = averages_in(leaf for comparison in self.comparisons for leaf in comparison.leaves)
@@ -77,7 +78,7 @@ class _Spot:
 class _Known:
     """The unedited claim at an instance that was tried."""
 
-    def __init__(self, claim: Claim, point: Point, trial: Trial) -> None:
+    def __init__(self, claim: Claim, point: Recipe, trial: Trial) -> None:
         self.readings, self.cost = trial.readings, trial.cost if trial.sampled else 1.0
         self.spot = _Spot(claim, point, self.cost)
         self.values = [np.nan_to_num(estimate.interval.mid) for estimate in trial.last.estimates]
@@ -97,8 +98,9 @@ class _Known:
 
 def _chosen(trials: list[Trial], result: ClaimResult) -> list[Trial]:
     """The last rungs, the tight instances of each comparison, and then others that are far apart."""
-    rungs = [rung.instance.values for limit in result.limits for rung in limit.rungs[-1:]]
-    last = [trial for trial in trials if trial.instance.values in rungs]
+    by_values = {as_key(trial.instance.values): trial for trial in trials}
+    rungs = ([by_values.get(as_key(rung.instance.values)) for rung in limit.rungs] for limit in result.limits)
+    last = [trial for tried in rungs for trial in list(filter(None, tried))[-1:]]
     fit = [trial for trial in trials if not trial.instance.delicate] or trials
     heights = ratio, relative_gap
     aims = [aim_at(height, indices) for indices in places(fit)[:_TIGHT] for height in heights]
@@ -115,7 +117,7 @@ class Screen:
         self._known: list[_Known] = []
         for trial in _chosen(trials, result):
             with suppress(Rejected, SetAside, Broken):
-                point = _carried(Point(trial.instance.choices, trial.instance.fixed), checked, claim)
+                point = _carried(Recipe(trial.instance.choices, trial.instance.fixed), checked, claim)
                 self._known.append(_Known(claim, point, trial))
         sampled = [known for known in self._known[:_INSTANCES] if known.spot.averages]
         affordable = max(_COSTLIEST_PROBE / 10, min((known.cost for known in sampled), default=0.0))
@@ -124,7 +126,7 @@ class Screen:
                 known.is_probed = bool(known.spot.probes)
 
     def of_bound(self, edit: Edit, mutant: Claim) -> Screened:
-        found = Screened(shares_draws=not mutant.constants)  # the least constants depend on the bound
+        found = Screened()
         tally, scores = Tally(edit, bool(mutant.constants)), []
         for count, known in enumerate(self._known):
             if count >= _INSTANCES and (
@@ -141,20 +143,22 @@ class Screen:
             raise LeftOut(OTHER_CLAIM)
         tally.require_stronger()
         found.factor, found.is_mostly_weaker = tally.tightening, tally.is_mostly_weaker
-        is_plain = not (tally.is_outright or found.moves_event or mutant.constants)
+        is_plain = tally.is_under_constant and not mutant.constants
         found.is_slight = is_plain and found.shares_draws and tally.tightening < SLIGHT
         lengths = {len(known.sides) for known in self._known}
         if len(lengths) == 1 and len(tally.changed) < max(lengths):
             found.kept = tuple(sorted(tally.changed))
         found.starts = [point for _, point in sorted(scores, key=lambda pair: -pair[0])[:_STARTS]]
         if mutant.constants or not tally.is_outright:  # the climb along the limits goes to the rungs
-            found.starts = [Point(s.plan, mutant.bases[0]) for s in found.starts[:_STARTS_UNDER_CONSTANT]]
+            found.starts = [Recipe(s.plan, mutant.bases[0]) for s in found.starts[:_STARTS_UNDER_CONSTANT]]
         return found
 
     def of_hypothesis(self, mutant: Claim) -> list[Instance]:
         """Instances that the mutant takes. `newly_admitted` judges them, once its sources are put away."""
-        taken = []
-        for plan, fill, fixed in islice(survey.scattered(mutant, Random(0), self._trials), _SURVEYED):
+        taken, random = [], Random(0)
+        ranges = islice(survey.scattered(mutant, random, self._trials), _SURVEYED)
+        rows = ({**mutant.bases[0], **row} for row in islice(cycle(mutant.fixed_rows), _SURVEYED // 2))
+        for plan, fill, fixed in chain(ranges, zip(repeat({}), repeat(scattered(random)), rows)):
             with suppress(Rejected, SetAside):
                 instance = Instance.of(mutant, plan, fill, fixed)
                 comparisons_at(mutant, instance.choices, fixed)
@@ -165,7 +169,8 @@ class Screen:
         new = list({instance.key: instance for instance in taken if not self._admits(instance)}.values())
         if not new:
             raise LeftOut(NO_CHANGE)
-        starts = [Point(instance.choices, instance.fixed) for instance in new[: _STARTS * 2]]
+        ranged = [instance for instance in new if instance.fixed.keys().isdisjoint(self._claim.given)]
+        starts = [Recipe(instance.choices, instance.fixed) for instance in ranged[: _STARTS * 2]]
         return Screened(starts, [repr(instance.values) for instance in new], admitted=len(new))
 
     def _admits(self, instance: Instance) -> bool:
@@ -178,14 +183,14 @@ class Screen:
         return False
 
 
-def _carried(point: Point, source: Claim, target: Claim) -> Point:
+def _carried(point: Recipe, source: Claim, target: Claim) -> Recipe:
     """An example's objects belong to one import."""
     rows = list(zip(source.fixed_rows, target.fixed_rows, strict=False))
     fixed = {
         name: next((new[name] for old, new in rows if name in old and old[name] is x), x)
         for name, x in point.fixed.items()
     }
-    return Point(point.plan, fixed)
+    return Recipe(point.plan, fixed)
 
 
 def _values(known: _Known, spot: _Spot, found: Screened) -> list[Array] | None:

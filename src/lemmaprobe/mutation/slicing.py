@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from lemmaprobe.mutation.program import Program, Scope, called
 
-Role = Literal["bound", "part", "term", "factor", "assumption", "rejection", "filter"]
+Role = Literal["part", "term", "factor", "assumption", "rejection", "filter"]
 
 ROOTS, LOGARITHMS = {"sqrt", "cbrt"}, {"log", "log2", "log10", "log1p"}
 EXTREMES = {"max": "min", "maximum": "minimum", "amax": "amin", "fmax": "fmin"}
@@ -21,7 +21,7 @@ _INCREMENTS: dict[type, Role] = {ast.Add: "term", ast.Sub: "term", ast.Mult: "fa
 
 
 class Site(NamedTuple):
-    """A whole expression. A "part" is one that a bound names; a "term" or "factor" follows `+=` or `*=`."""
+    """A whole expression. A "term" or a "factor" follows `+=` or `*=`."""
 
     node: ast.expr
     scope: Scope
@@ -33,6 +33,7 @@ class Sides(NamedTuple):
 
     subject: list[Site]  # what is bounded; empty if it is sampled
     bound: list[Site]
+    name: str = "the bound"
 
 
 def operands(node: ast.expr) -> list[ast.expr]:
@@ -63,17 +64,26 @@ class Slicer:
         self._program = program
 
     def comparisons(self) -> Iterator[Sides]:
-        """Also those of events. The bound is written on the right, unless only that side is sampled."""
+        """Also those of events, and of computed tails, whose thresholds are bounds.
+
+        The bound is written on the right, unless only that side is sampled.
+        """
         seen: set[ast.expr] = set()
         for scope in self._program.functions.values():
             events = [call.args[0] for call in scope.calls if called(call) in _EVENTS and call.args]
-            pairs = [(*call.args, scope) for call in scope.calls if called(call) in _RELATIONS]
+            relations = (call.args for call in scope.calls if called(call) in _RELATIONS)
+            pairs = [(sides[0], sides[1], scope) for sides in relations if len(sides) == 2]
             pairs += [pair for node in [*scope.results, *events] for pair in self._orders(node, scope, seen)]
-            for *nodes, home in filter(lambda pair: len(pair) == 3, pairs):
-                left, right = (self._followed(Site(_unwrapped(node), home, "bound")) for node in nodes)  # type: ignore[arg-type]
+            for first, second, home in pairs:
+                left, right = (self._followed(Site(_unwrapped(node), home)) for node in (first, second))
                 if _is_sampled(right) and not _is_sampled(left):
                     left, right = right, left
                 yield Sides([] if _is_sampled(left) else left, right)
+            for call in scope.calls:
+                if call.args and (place := _threshold_place(called(call))) is not None:
+                    sites = self._followed(Site(call.args[place], scope))
+                    if any(isinstance(site.node, ast.BinOp) for site in sites):
+                        yield Sides([], sites, "the threshold")
 
     def hypotheses(self) -> Iterator[Site]:
         for scope in self._program.functions.values():
@@ -83,7 +93,9 @@ class Slicer:
                 filters = (node for node in ast.walk(decorator) if called(node) == "filter")
                 yield from (Site(node, scope, "filter") for node in filters if isinstance(node, ast.Call))
 
-    def _orders(self, node: ast.expr, scope: Scope, seen: set[ast.expr]) -> Iterator[tuple]:
+    def _orders(
+        self, node: ast.expr, scope: Scope, seen: set[ast.expr]
+    ) -> Iterator[tuple[ast.expr, ast.expr, Scope]]:
         """The inequalities that this value is made of."""
         if node in seen:
             return
@@ -177,6 +189,23 @@ def _conditions(node: ast.expr) -> list[ast.expr]:
         case ast.BinOp() | ast.UnaryOp() | ast.Call():
             return []
     return operands(node)
+
+
+def _threshold_place(function: str) -> int | None:
+    """Among the arguments of a distribution function of SciPy's, or of one named like them."""
+    if function in ("chdtr", "chdtrc", "gammainc", "gammaincc", "stdtr"):
+        return -1
+    is_first = function.rpartition("_")[2] in (
+        "sf",
+        "cdf",
+        "logsf",
+        "logcdf",
+        "ndtr",
+        "erfc",
+        "bdtr",
+        "bdtrc",
+    )
+    return 0 if is_first else None
 
 
 def _unwrapped(node: ast.expr) -> ast.expr:

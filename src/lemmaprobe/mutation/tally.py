@@ -23,12 +23,16 @@ class Tally:
         self._stronger = self._weaker = 0  # comparisons, over the instances
         self._loosening = self.tightening = 1.0  # the largest factors
         self._hidden: list[float] = []  # the factors on ratios that may have any constant
-        self.is_outright = False  # it tightens a comparison that has no such constant
+        self.is_outright = False  # it tightens a comparison that single instances can break
         self.changed: set[int] = set()  # the places of the comparisons
 
     @property
     def is_mostly_weaker(self) -> bool:
         return self._weaker > self._stronger or self._loosening > self.tightening
+
+    @property
+    def is_under_constant(self) -> bool:
+        return bool(self._hidden) and not self.is_outright
 
     def add(self, place: int, relation: Relation, before: list[Array], after: list[Array]) -> float:
         """The left and right sides of one comparison at one instance. Returns the largest rise of its gap."""
@@ -53,7 +57,7 @@ class Tally:
         self.changed |= {place} if rise.any() else set()
         if relation.hides_constant and not relation.two_sided:
             self._hidden += [float(factors.min()), float(factors.max())]
-        else:
+        elif not relation.hides_constant:
             self.is_outright |= bool((rise > 0).any())
         return float(rise.max())
 
@@ -64,7 +68,7 @@ class Tally:
             raise LeftOut(OTHER_CLAIM)
         if self._has_unknowns and self._edit.scales:
             raise LeftOut(CONSTANT_ALONE)
-        if not self.is_outright:
+        if self.is_under_constant:
             least, most = min(self._hidden), max(self._hidden)
             if most <= least * (_BOUNDED if self._edit.scales else 1 + _ROUNDING):
                 raise LeftOut(CONSTANT_ALONE)

@@ -43,10 +43,8 @@ def _tally(mutants: list[Mutant]) -> str:
 
 def _lines(mutant: Mutant) -> Text:
     standing = _standing(mutant)
-    details = [f"{mutant.file}:{mutant.line}: {mutant.after}", mutant.accepted or mutant.message]
-    rest = (
-        ""
-        if standing == "caught"
-        else f" [{mutant.key}]" + "".join(f"\n{'':13}{one_line(x)}" for x in details)
-    )
-    return Text.assemble((f"  {standing:<11}", _STYLES[standing]), one_line(mutant.edit), rest)
+    head = Text.assemble((f"  {standing:<11}", _STYLES[standing]), one_line(mutant.edit))
+    if standing == "caught":
+        return head.append(one_line(f": {mutant.after}"), "dim")
+    details = f"{mutant.file}:{mutant.line}: {mutant.after}", mutant.accepted or mutant.message
+    return head.append(f" [{mutant.key}]" + "".join(f"\n{'':13}{one_line(line)}" for line in details))

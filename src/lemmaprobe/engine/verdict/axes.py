@@ -9,7 +9,7 @@ from lemmaprobe.engine.instances.choices import Slot
 from lemmaprobe.engine.instances.guard import Rejected
 from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
-from lemmaprobe.engine.verdict.bench import Point
+from lemmaprobe.engine.verdict.bench import Recipe
 
 _LISTED = 24  # a shorter range of integers may number options, in any order
 _HALVINGS = 60
@@ -17,7 +17,7 @@ _HALVINGS = 60
 
 class Stop(NamedTuple):
     value: float
-    change: Point
+    change: Recipe
 
 
 def _is_number(value: Any) -> bool:
@@ -33,7 +33,7 @@ class Axis:
         self._slot: Slot | None = None  # if its stops are not all listed
         self._ends: list[Stop] = []
         self._listed = [
-            Stop(float(row[name]), Point({}, {name: row[name]}))
+            Stop(float(row[name]), Recipe({}, {name: row[name]}))
             for row in claim.fixed_rows
             if name in instance.fixed and _is_number(row.get(name))
             if all(instance.fixed.get(other) is x for other, x in row.items() if other != name)
@@ -55,13 +55,13 @@ class Axis:
             self._slot, self._ends = slot, list(filter(None, ends))
 
     def _unmapped(self, choice: Any) -> Stop:
-        return Stop(float(choice), Point({self.name: [choice]}, {}))
+        return Stop(float(choice), Recipe({self.name: [choice]}, {}))
 
     def _stop(self, choice: Any) -> Stop | None:
         with suppress(Rejected):
             built = Instance.of(self._claim, {self.name: [choice]}, fixed=self._others)
             if built.choices.get(self.name) == [choice] and _is_number(x := built.arguments.get(self.name)):
-                return Stop(float(x), Point({self.name: [choice]}, {}))  # type: ignore[arg-type]
+                return Stop(float(x), Recipe({self.name: [choice]}, {}))  # type: ignore[arg-type]
         return None
 
     def near(self, value: float, within: float = 1e-14) -> Stop:
@@ -91,7 +91,7 @@ class Axis:
         return self.low < self.high
 
 
-def axes_at(claim: Claim, point: Point) -> list[Axis]:
+def axes_at(claim: Claim, point: Recipe) -> list[Axis]:
     instance = Instance.of(claim, point.plan, fixed=point.fixed)
     axes = (Axis(claim, instance, name) for name, value in instance.arguments.items() if _is_number(value))
     return [axis for axis in axes if axis.can_move]

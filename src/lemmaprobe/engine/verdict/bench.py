@@ -26,7 +26,7 @@ from lemmaprobe.settings import BUDGETS, Settings
 _SAFETY, _MOST_GROWTH = 1.3, 1e3  # on the draws of the last look
 
 
-class Point(NamedTuple):
+class Recipe(NamedTuple):
     """What builds an instance: choices for some parameters, and values for the rest."""
 
     plan: Plan
@@ -41,9 +41,9 @@ class Point(NamedTuple):
         unchosen = {name: x for name, x in stored.values.items() if name not in stored.choices}
         return cls(stored.choices, {name: argument(name, x) for name, x in unchosen.items()})
 
-    def but(self, change: "Point") -> "Point":
+    def but(self, change: "Recipe") -> "Recipe":
         fixed = {name: x for name, x in self.fixed.items() if name not in change.plan}
-        return Point({**self.plan, **change.plan}, {**fixed, **change.fixed})
+        return Recipe({**self.plan, **change.plan}, {**fixed, **change.fixed})
 
 
 class Bench:
@@ -61,13 +61,13 @@ class Bench:
     def close(self) -> None:
         self.scrutiny.close()
 
-    def trial(self, point: Point, afford: float = math.inf) -> Trial | None:
+    def trial(self, point: Recipe, afford: float = math.inf) -> Trial | None:
         """After a first look. None outside the hypotheses, and where it is too costly or the claim raises."""
         with suppress(Broken):
             return self.evaluator.trial(point.plan, fixed=point.fixed, afford=afford)
         return None
 
-    def decide(self, point: Point) -> Trial | None:
+    def decide(self, point: Recipe) -> Trial | None:
         """After the draws that tell whether it fails, as far as one instance's share goes."""
         known, trial, shares = len(self._cache), self.trial(point, self.shares.report), self.shares
         with suppress(Broken):
@@ -79,7 +79,7 @@ class Bench:
             return trial if trial and trial in self._cache else None
         return None
 
-    def is_rejected(self, point: Point) -> bool:
+    def is_rejected(self, point: Recipe) -> bool:
         with suppress(Rejected):
             with suppress(SetAside, Broken):
                 comparisons_at(self.models.claim, *point)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from decimal import ROUND_DOWN, Context
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,9 +10,9 @@ from msgspec.structs import replace
 
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.verdict.axes import Axis, Stop, axes_at
-from lemmaprobe.engine.verdict.bench import Bench, Point, ratio_error
+from lemmaprobe.engine.verdict.bench import Bench, Recipe, ratio_error
 from lemmaprobe.engine.verdict.power_laws import LEAST_POWER, POINTS, Law, Measured, fit_law
-from lemmaprobe.formatting import digits_to_tell_apart, format_number, one_line
+from lemmaprobe.formatting import format_factor, one_line
 from lemmaprobe.results import Case, ClaimResult, Limit, Repair
 from lemmaprobe.settings import Settings
 
@@ -48,7 +47,7 @@ def with_repair(claim: Claim, result: ClaimResult, settings: Settings) -> ClaimR
         lacks |= {lack.name: lack for limit in result.limits if (lack := _along_limit(limit))}
         climbed = {name for limit in claim.parsed_limits for name in limit.rungs[0] if result.limits}
         bench.scrutiny.note_witness()
-        point = Point.of(claim, case.instance)
+        point = Recipe.of(claim, case.instance)
         free = {*claim.given, *point.fixed} - climbed - {*claim.constant_depends_on}
         axes = [axis for axis in axes_at(claim, point) if axis.name in free and axis.high > 0]
         work = max(_SHARE * result.work, _LEAST_WORK)
@@ -83,13 +82,8 @@ def in_words(repair: Repair, case: Case, formula: Callable[[str], str] = str) ->
         return grows and f"The ratio of the sides {grows}."
     shortfall = f"{_SHORTFALLS.get(case.relation, 'The right side is short')} by a factor of"
     opening = shortfall if repair.factor > 1 else "The constant is"
-    said = f"{opening} at least {formula(_rounded_down(repair.factor))}"
+    said = f"{opening} at least {formula(format_factor(repair.factor))}"
     return f"{said}, which {grows}." if grows else f"{said}."
-
-
-def _rounded_down(factor: float) -> str:
-    digits = digits_to_tell_apart(factor, 1, least=2) + 1
-    return format_number(float(Context(digits, ROUND_DOWN).create_decimal(f"{factor:.12g}")), digits)
 
 
 def _is_inverted(case: Case) -> bool:
@@ -125,7 +119,7 @@ def _along_limit(limit: Limit) -> _Lack | None:
 class _Scan:
     """The ratio along one parameter, with the others as at the worst instance."""
 
-    def __init__(self, bench: Bench, point: Point, case: Case, axis: Axis, work: float) -> None:
+    def __init__(self, bench: Bench, point: Recipe, case: Case, axis: Axis, work: float) -> None:
         """`work` is for each instance."""
         self._bench, self._point, self._case, self._axis, self._work = bench, point, case, axis, work
         self._high = axis.high
