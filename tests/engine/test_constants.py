@@ -40,6 +40,10 @@ LEAST = {
     "a bound": (lambda c, C: mean(abs(g())) <= C / 100, 100 * math.sqrt(2 / math.pi)),
     "a lower bound": (lambda c, C: moment(g(), 2) >= 30 * c, 30),
     "an exponent": (lambda c, C: probability(g() > 2) <= math.exp(-4 * c), -4 / math.log(tail(2))),
+    "an exponent past the depth": (
+        lambda c, C: probability(g() > 14) <= math.exp(-196 * c),
+        -196 / math.log(tail(14)),
+    ),
     "a rare exponent": (lambda c, C: probability(g() > 7) <= math.exp(-49 * c), -49 / math.log(tail(7))),
     "a factor and an exponent": (
         lambda c, C: probability(g() > 3) <= C * math.exp(-9 * c),
@@ -111,9 +115,20 @@ def test_a_tight_comparison_needs_no_larger_constant_by_chance():
 
 
 def test_a_probability_beyond_the_depth_gives_no_constant():
-    reading = reading_of(lambda c, C: probability(g() > 16) <= math.exp(-256 * c))
+    reading = reading_of(lambda c, C: probability(g() > 30) <= math.exp(-900 * c))
     assert reading.at_depth
     assert reading.vacuous
+    assert reading_of(lambda c, C: exact(tail(50)) <= math.exp(-2500 * c)).vacuous
+
+
+def test_a_splitting_that_was_cut_short_is_taken_up_again():
+    statement = claim("short", constants=BOTH)(LEAST["an exponent past the depth"][0])
+    trial = Trial(Models(statement, (0,)), Instance.of(statement, {}))
+    trial.look(256)
+    trial.deepen(Reach(1e-20, 8e5, 8e5))
+    assert trial.is_out_of_sight
+    trial.deepen(Reach(1e-20, 8e5, 2e7))
+    assert trial.readings[0].score == pytest.approx(LEAST["an exponent past the depth"][1], rel=0.05)
 
 
 def test_a_simulation_outside_the_event_runs_once_for_every_k():

@@ -26,6 +26,9 @@ _COSTLIER, _MOST_COSTLIER = 2, 256  # times the first cost, where K sets the siz
 _FINEST, _ROUGHEST = 1e-4, 0.04  # shares of K, to which it is found
 _END_SHARE = 0.15  # of its distance from the estimate, to which an end is found
 _FINEST_EVENT = math.log(1e9)  # beyond it, a threshold c * x would be decided as a tie with 0
+_FEW_ROOTS = 0.5  # the relative error from which a probability may be a guess
+_DEEPER = 3  # times the digits of the depth: an exponent needs only a rough probability, and settles late
+_NEAR_DEPTH = 1e3  # times the depth: a guess this small was stopped by it, and not for lack of work
 _REPLAYED = 0.1  # of a draw's work, to use it again
 _ERRORS = 2  # the standard error is taken over this many on each side, so that a jump shows
 
@@ -93,15 +96,26 @@ class _Solver:
         k, still = math.exp(u), all(reading.still for reading in beside)
         low, high = min(self._end(crossings, u, surely, -1), k), max(self._end(crossings, u, possibly, 1), k)
         error = 0.0 if low == high else _standard_error(crossings, k)
+        depth = max(estimate.depth for estimate in look.estimates)
+        of_events = all(average.boolean for average in self._least.first.averages)
         roughness = max((reading.roughness for reading in beside), default=0.0)
         if 0 < k < math.inf and error == math.inf:  # too few draws reach the event to bound K from above
             error, roughness = k / 2, 1.0
         elif 0 < k < math.inf:
             error = math.hypot(error, k * (bracket[1] - bracket[0]) / 4)  # it may lie anywhere in between
-            if all(average.boolean for average in self._least.first.averages):
+            if of_events and roughness < _FEW_ROOTS:
                 roughness = min(roughness, error / k)  # a rough probability may fix K well
         is_unseen = still and not k and high > 0
-        interval = Interval(*map(np.array, (min(low, LARGEST), k, math.inf if is_unseen else high)))
+        is_guess = of_events and depth > 0 and (is_unseen or roughness >= 1)
+        rarest = (
+            max((r.scale for r in beside), default=1)
+            if k
+            else math.exp(-max(each.nats for each in look.estimates))
+        )
+        is_too_small = (is_guess and rarest < _NEAR_DEPTH * depth) or any(r.at_depth for r in beside)
+        interval = Interval(
+            *map(np.array, (min(low, LARGEST), k, math.inf if is_unseen or is_guess else high))
+        )
         estimate = Estimate(
             interval,
             interval if look.is_rigorous else Interval(np.array(-np.inf), interval.mid, np.array(np.inf)),
@@ -111,8 +125,8 @@ class _Solver:
             tail_index=max((reading.tail_index for reading in beside), default=0.0),
             power_law=any(reading.power_law for reading in beside),
             roughness=roughness,
-            depth=max(estimate.depth for estimate in look.estimates),
-            beyond_depth=any(reading.at_depth for reading in beside),
+            depth=0.0 if is_guess and not is_too_small else depth,  # more work may yet reach it
+            beyond_depth=is_too_small,
         )
         return estimate, look
 
@@ -151,8 +165,12 @@ def _drawable(least: Least, u: float) -> Model | None:
 
 
 def _deepened(least: Least, earlier: Look, reach: Reach, rng: CountingGenerator, alpha: float) -> Look:
-    if earlier.courses:
+    if earlier.estimates[0].depth:
         return replace(earlier, work=0.0)
+    if earlier.courses:  # they were cut short, so it starts anew
+        plain = _Solver(least, earlier.n, rng, alpha, Look()).solve()
+        return _deepened(least, plain, reach, rng, alpha)
+    reach = reach._replace(depth=reach.depth**_DEEPER)
     u, (before,) = (_known(earlier) or [least.statement.start])[0], earlier.parts
     model, further = _drawable(least, u) or least.first, _model_at(least, u + STEP)
     moves = further is not None and not alike(further.averages, model.averages)

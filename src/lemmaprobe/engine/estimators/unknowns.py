@@ -16,6 +16,7 @@ from lemmaprobe.engine.estimators.draws import Sampler
 from lemmaprobe.engine.estimators.readings import Reading, read
 from lemmaprobe.engine.instances.guard import Rejected, SetAside
 from lemmaprobe.engine.language.annotations import Notes, taking_notes
+from lemmaprobe.engine.language.intervals import TINY
 from lemmaprobe.engine.language.quantities import Average, Comparison, Constant, averages_in
 from lemmaprobe.engine.language.relations.least_constant import LeastConstant
 from lemmaprobe.engine.language.relations.order import AtMost
@@ -116,6 +117,9 @@ class Statement:
             crossings = Crossings(partial(self._computed, index), self.admits, self.start)
             u = crossings.least(_TOLERANCE, self.names)
             failing = crossings.probes[CEILING].reading if u == math.inf else _lost_to_rounding(crossings, u)
+        start = crossings.probes[self.start].reading
+        if u == -math.inf and start and start.relation.has_size and start.scale < TINY:
+            return Comparison(_RELATION, _ONE, _ONE)  # both sides have underflowed, which says nothing of K
         if failing:
             return Comparison(_RELATION, Constant(failing.gap), Constant(0.0))
         return Comparison(_RELATION, Constant(math.exp(u), 2 * _TOLERANCE * math.exp(u)), _ONE)

@@ -22,6 +22,7 @@ _SINGLE_ROUNDING = 1e-5  # the same for float32
 _UNDERFLOW = 1e-305  # the absolute error granted, since floats lose digits below this
 _OPERATION_ROUNDING = 4 * np.finfo(float).eps  # covers NumPy's elementary functions
 _LARGEST_EXACT_POWER = 1e4  # a larger power of a fraction takes too long
+_LARGEST_PLAIN_INTEGER = 2**1000  # a larger one may overflow a float
 _RATIONAL = {np.add, np.subtract, np.multiply, np.divide, np.negative, np.absolute, np.maximum, np.minimum}
 _SIGNS = {np.add: "+", np.subtract: "-", np.multiply: "*", np.divide: "/", np.power: "**"}
 _LONGEST_REPR = 48  # of an operand
@@ -162,6 +163,8 @@ def _as_rational(value: Any) -> Any:
     """An object array of Fractions, where the value is made of Fractions and integers alone."""
     if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind != "O"):
         return None
+    if type(value) is int:
+        return np.array(Fraction(value))
     entries = np.array(value, dtype=object)
     if not entries.size or not all(isinstance(x, int | np.integer | Fraction) for x in entries.flat):
         return None
@@ -172,7 +175,9 @@ def _as_rational(value: Any) -> Any:
 class Constant(Quantity):
     def __init__(self, value: Any, error: Any = None) -> None:
         self.rational = _as_rational(value) if error is None else None
-        if self.rational is None:
+        if isinstance(value, float) or (type(value) is int and abs(value) < _LARGEST_PLAIN_INTEGER):
+            self.value = np.array(value, float)
+        elif self.rational is None:
             self.value = np.array(as_floats(value, "a side"))  # a copy: the caller may reuse its array
         else:
             self.value = np.array([_to_float(x) for x in self.rational.flat]).reshape(self.rational.shape)
