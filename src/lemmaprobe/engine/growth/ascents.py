@@ -11,7 +11,7 @@ from lemmaprobe.engine.growth.cases import held_as, holdings, rising_cases
 from lemmaprobe.engine.growth.profiles import Profile
 from lemmaprobe.engine.growth.range_ends import is_far, undeclared_limits
 from lemmaprobe.engine.growth.rungs import Climber, Held, RungSearch
-from lemmaprobe.engine.growth.trend import Growth
+from lemmaprobe.engine.growth.trend import WINDOW, Growth
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.language.intervals import Interval
@@ -42,6 +42,12 @@ class Ascent:
     @property
     def height(self) -> float:
         return max((trial.readings[index].score for trial, index in self.tops), default=-math.inf)
+
+    @property
+    def rises_throughout(self) -> bool:
+        """Over the rungs that test the model, and not only the fewest that fit it."""
+        last = [trial.readings[index].score for trial, index in self.tops[-WINDOW:]]
+        return len(last) == WINDOW and last == sorted(last)
 
     @property
     def is_vanishing(self) -> bool:
@@ -132,7 +138,7 @@ class _Follower:
             ascent, _ = self._ascend(limit, {**rungs.held, case.where: case.choice}, work / 2, [case.start])
             if ascent.growth.trend == "unbounded" and ascent.height > cover.height:
                 yield ascent
-            elif case.is_option and ascent.growth.trend == "unbounded":
+            elif case.is_option and ascent.growth.trend == "unbounded" and ascent.rises_throughout:
                 yield ascent.doubted("it rises, but stays below another case")
 
     def _apart(self, limit: Limit, settings: list[Held], work: float) -> list[Ascent]:

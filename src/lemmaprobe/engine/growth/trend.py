@@ -23,6 +23,7 @@ _APART = 1.9  # rungs that lie closer than doubling add more noise than they tel
 _SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
 _DRIFTS = 4  # a γ that drifts from rung to rung is taken to go on for this many more
 _SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
+_LEANING = 0.2  # a root with its lower-order terms, as in the largest of x normals, fits γ that much lower
 _CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
 
 
@@ -93,8 +94,9 @@ def _is_bounded(points: Sequence[Measured], longest: Fit, final: bool) -> bool:
         return last.high < 0  # it has turned, which the model cannot do
     if not final:
         return fit.rise(SURE, border).high <= _SLIGHT * pace * fit.span * (levels or not rises)
-    # With nothing more to come, it is enough to rule out a root of a logarithm.
-    least_gamma = border + (0.5 / fit.log_size if levels else 0.0)
+    # With nothing more to come, it is enough to rule out a root of a logarithm and to lean to the border.
+    root = border + 0.5 / fit.log_size
+    least_gamma = root if fit.gamma(SURE).mid < root - _LEANING / fit.log_size else border
     return fit.rise(SURE, least_gamma).high <= pace * fit.span * (_SLIGHT if rises else 1.0)
 
 

@@ -6,7 +6,7 @@ A custom backend sees the range of every choice that a strategy makes, through `
 
 import math
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, NoReturn
@@ -58,26 +58,29 @@ class Backend(PrimitiveProvider):
     def __init__(self, plan: Plan, fill: Fill) -> None:
         super().__init__(None)
         self._plan, self._fill = plan, fill
-        self._parameter = ""
+        self._made: list[Any] = []
+        self._made_slots: list[Slot] = []
+        self._planned: Sequence[Any] = ()
         self.choices: dict[str, list[Any]] = {}
         self.slots: dict[str, list[Slot]] = {}
         self.cell: int | None = None  # how many cells are set, while an array itself is asking
         self.clamped = False  # a planned choice lay outside its range
 
     def begin(self, parameter: str, is_endless: Callable[[], bool]) -> None:
-        self._parameter, self._is_endless = parameter, is_endless
-        self.choices[parameter], self.slots[parameter] = [], []
+        self._planned, self._is_endless = self._plan.get(parameter, ()), is_endless
+        self._made = self.choices[parameter] = []
+        self._made_slots = self.slots[parameter] = []
 
     @property
     def place(self) -> int:
-        return len(self.choices.get(self._parameter, ()))
+        return len(self._made)
 
     def _choose(self, slot: Slot) -> Any:
         slot = slot if self.cell is None else slot._replace(cell=self.cell)
-        made, planned = self.choices[self._parameter], self._plan.get(self._parameter, ())
-        if len(made) < len(planned) and type(planned[len(made)]) is slot.kind:
-            value = slot.clamp(planned[len(made)])
-            self.clamped |= value != planned[len(made)]
+        made, planned = self._made, self._planned
+        if len(made) < len(planned) and type(value := planned[len(made)]) is slot.kind:
+            if not slot.low <= value <= slot.high:
+                value, self.clamped = slot.clamp(value), True
         elif (
             slot.kind is bool
             and len(made) >= _LONGEST_ENDLESS
@@ -87,7 +90,7 @@ class Backend(PrimitiveProvider):
         else:
             value = self._fill(slot)
         made.append(value)
-        self.slots[self._parameter].append(slot)
+        self._made_slots.append(slot)
         return value
 
     def draw_boolean(self, p: float = 0.5) -> bool:
@@ -98,7 +101,6 @@ class Backend(PrimitiveProvider):
 
     def draw_float(
         self,
-        *,
         min_value: float = -math.inf,
         max_value: float = math.inf,
         smallest_nonzero_magnitude: float = 0.0,
@@ -123,20 +125,31 @@ class Backend(PrimitiveProvider):
 _UNLABELLED: nullcontext[dict[str, int]] = nullcontext({})
 
 
+@cache
+def _blank_fields() -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those of a new ConjectureData, and the containers among them. They are quicker copied than made."""
+    fields = vars(ConjectureData(random=None, provider=Backend({}, simplest)))
+    return fields, {name: x for name, x in fields.items() if isinstance(x, dict | list | set)}
+
+
 class _LeanData(ConjectureData):
     """Hands a strategy's requests straight to the backend. Hypothesis's own bookkeeping, which serves its
     shrinker, takes most of the time of a draw.
     """
 
     def __init__(self, backend: Backend) -> None:
-        super().__init__(random=None, provider=backend)
-        self.max_length, self._backend = sys.maxsize, backend
+        shared, containers = _blank_fields()
+        vars(self).update(shared, **{name: empty.copy() for name, empty in containers.items()})
+        self.max_length, self.provider, self._backend = sys.maxsize, backend, backend
+        self._unwrapped: dict[Any, Any] = {}
 
     def draw(self, strategy: Any, *_: Any, **__: Any) -> Any:
-        strategy.validate()
-        if strategy.is_empty or self.depth >= MAX_DEPTH:
+        if strategy not in self._unwrapped:
+            strategy.validate()
+            self._unwrapped[strategy] = None if strategy.is_empty else unwrap_strategies(strategy)
+        backend, strategy = self._backend, self._unwrapped[strategy]
+        if strategy is None or self.depth >= MAX_DEPTH:
             self.mark_invalid()
-        backend, strategy = self._backend, unwrap_strategies(strategy)
         outer, backend.cell = backend.cell, 0 if type(strategy) is ArrayStrategy else None
         self.depth += 1
         try:
@@ -156,9 +169,8 @@ class _LeanData(ConjectureData):
     def draw_float(
         self, min_value: float = -math.inf, max_value: float = math.inf, *, forced: Any = None, **limits: Any
     ) -> float:
-        if forced is not None:
-            return forced
-        return self._backend.draw_float(min_value=min_value, max_value=max_value, **limits)
+        least = limits.get("smallest_nonzero_magnitude", 0.0)
+        return self._backend.draw_float(min_value, max_value, least) if forced is None else forced
 
     def start_span(self, *_: Any, **__: Any) -> None:
         self.depth += 1

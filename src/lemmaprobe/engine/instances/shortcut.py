@@ -57,10 +57,18 @@ class _Parameter:
         makers = [self._maker(node) for node in nodes]
         return lambda choices: [make(choices) for make in makers]
 
-    def _is_in_order(self, array: Node) -> bool:
-        cells = ((self._slots[i], self._choices[i]) for i in array.places)
-        in_order = all(slot.cell in (None, choice) for slot, choice in cells if slot.kind is int)
-        return in_order and len(array.children) == array.value.size and array.value.dtype.kind in "biufc"
+    def _sources(self, array: Node) -> np.ndarray:
+        """For each cell, the child that gave its value. The last one fills the cells that were not named."""
+        if array.strategy.fill.is_empty:
+            return np.arange(array.value.size).reshape(array.value.shape)
+        named = (
+            self._choices[i]
+            for i in array.places
+            if self._slots[i].cell is not None and self._slots[i].kind is int
+        )
+        cells, sources = list(dict.fromkeys(named)), np.full(array.value.size, -1)
+        sources[cells] = range(len(cells))
+        return sources.reshape(array.value.shape)
 
     def _maker(self, node: Node) -> Maker:
         strategy, value, places, children = node
@@ -76,9 +84,9 @@ class _Parameter:
             case "List" | "Tuple", _ if len(children) == len(value):
                 items, kind = self._all(children), type(value)
                 return lambda choices: kind(items(choices))
-            case "Array", _ if not strategy.unique and self._is_in_order(node):
-                items, dtype, shape = self._all(children), value.dtype, value.shape
-                return lambda choices: np.array(items(choices), dtype).reshape(shape)
+            case "Array", _ if not strategy.unique and value.ndim and value.dtype.kind in "biufc":
+                items, sources = self._all(children), self._sources(node)
+                return lambda choices: np.array(items(choices), value.dtype)[sources]
             case "FlatMap" | "OneOf", [*_, chosen]:
                 return self._maker(chosen)
             case "Mapped", [child]:

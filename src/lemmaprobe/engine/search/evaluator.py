@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -10,7 +11,6 @@ from lemmaprobe.engine.estimators.deep import Reach
 from lemmaprobe.engine.estimators.draws import TOO_COSTLY
 from lemmaprobe.engine.estimators.model import Models
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
-from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.choices import Fill, Plan, simplest
 from lemmaprobe.engine.instances.guard import Rejected, SetAside, guarded
 from lemmaprobe.engine.instances.instance import Instance
@@ -20,7 +20,7 @@ from lemmaprobe.engine.search.body_size import lines_run
 from lemmaprobe.engine.search.budget import Budget
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.edges import to_edge
-from lemmaprobe.engine.search.scout import REJECTED, Scout
+from lemmaprobe.engine.search.scout import REJECTED, Scout, scouting
 from lemmaprobe.engine.search.scrutiny import Scrutiny
 
 GLANCE = 16  # draws that give a rough value, where they are costly
@@ -83,25 +83,27 @@ class Evaluator:
         alike = [other for other in others if other.slots == point.slots and other.is_at(point.fixed)]
         return random.choice(alike) if alike else point
 
+    def shortcut(self, point: Point) -> Shortcut:
+        with guarded():
+            return Shortcut(self._models.claim, point.choices, simplest, point.fixed)
+
     def at_edge(self, plan: Plan, inside: Point, afford: float = math.inf) -> Trial | None:
         """If the plan is rejected: the instance where the way from it to `inside` meets the hypotheses."""
-        claim = self._models.claim
         if not self._cache.rejected:
             return None
-        with guarded(), hypothesis_context():
-            shortcut, before = Shortcut(claim, inside.choices, simplest, inside.fixed), self.scout.calls
+        shortcut, before = self.shortcut(inside), self.scout.calls
 
-            def accepts(other: Plan) -> bool:
-                return self.scout.look(shortcut, other) is not REJECTED
+        def accepts(other: Plan) -> bool:
+            return self.scout.look(shortcut, other) is not REJECTED
 
+        with scouting():
             edge = None if accepts(plan) else to_edge(plan, inside, accepts)
         self._budget.charge_calls(self.scout.calls - before)
         return self.trial(edge, fixed=inside.fixed, afford=afford) if edge else None
 
     def body_lines(self, instance: Instance) -> int:
-        with instance.guarded(), hypothesis_context():
-            shortcut = Shortcut(self._models.claim, instance.choices, simplest, instance.fixed)
-            return lines_run(lambda: self.scout.look(shortcut, instance.choices))
+        with scouting():
+            return lines_run(partial(self.scout.look, self.shortcut(instance), instance.choices))
 
     def passed_over(self) -> list[Instance]:
         return [instance for instance, reason in self._cache.set_aside if reason == TOO_COSTLY]

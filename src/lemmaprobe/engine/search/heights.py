@@ -98,10 +98,10 @@ def places(trials: Iterable[Trial]) -> list[list[int]]:
     return [[index] for index in scores if index not in level] + [level] * bool(level)
 
 
-def dimension(trials: Iterable[Trial]) -> int:
+def dimension(trials: Iterable[Trial], kinds: Collection[type] = (int, float)) -> int:
     """The most free numbers of any instance, options included."""
     slots = ([slot for slots in trial.instance.slots.values() for slot in slots] for trial in trials)
-    return max((sum(slot.is_free and slot.kind is not bool for slot in each) for each in slots), default=0)
+    return max((sum(slot.is_free and slot.kind in kinds for slot in each) for each in slots), default=0)
 
 
 def peaks(trials: Iterable[Trial], aim: Aim, count: int) -> list[Trial]:

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from lemmaprobe.engine.instances.adapter import hypothesis_context
 from lemmaprobe.engine.instances.chart import Chart
 from lemmaprobe.engine.instances.choices import Plan, dense, lengthy, scattered
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside, guarded
@@ -25,7 +24,7 @@ from lemmaprobe.engine.search.optimizers.base import ChartOptimizer, Optimizer
 from lemmaprobe.engine.search.optimizers.evolution import Evolution
 from lemmaprobe.engine.search.optimizers.gradient import GradientSteps
 from lemmaprobe.engine.search.optimizers.pattern import PatternSearch
-from lemmaprobe.engine.search.scout import Target
+from lemmaprobe.engine.search.scout import Target, scouting
 from lemmaprobe.engine.search.sorties import PLATEAU, Sortie, Top
 
 # Shares of a scout's calls. None is the survey.
@@ -98,7 +97,7 @@ class Portfolio:
         with suppress(Rejected, SetAside, Broken), guarded():
             shortcut = Shortcut(self._claim, plan, dense(lengthy(scattered(random), random)), fixed)
             sortie = Sortie(self._scout, shortcut, target)
-        with np.errstate(all="ignore"), hypothesis_context():
+        with scouting():
             yield sortie
         # The highest, and then some that rounding is less likely to have faked.
         found = sortie.suspects if sortie else []

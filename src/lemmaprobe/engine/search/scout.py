@@ -4,14 +4,15 @@ What a scout sees decides nothing. A point that matters is built again as an ins
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from lemmaprobe.engine.estimators.model import as_comparisons
-from lemmaprobe.engine.instances.adapter import REJECTIONS
+from lemmaprobe.engine.instances.adapter import REJECTIONS, hypothesis_context
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.instances.instance import Instance
@@ -85,9 +86,14 @@ def _fingerprint(point: Point) -> int:
     return hash(tuple(chain(map(id, point.fixed.values()), *point.choices.values())))
 
 
-class Scout:
-    """Call it within `hypothesis_context`, and with NumPy's warnings off."""
+@contextmanager
+def scouting() -> Iterator[None]:
+    """A scout's looks share this, since it would take as long as one of them."""
+    with np.errstate(all="ignore"), hypothesis_context():
+        yield
 
+
+class Scout:
     def __init__(self, claim: Claim) -> None:
         self._claim, self.calls = claim, 0
         self._seen: set[int] = set()

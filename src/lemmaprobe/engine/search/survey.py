@@ -1,15 +1,23 @@
 """The instances tried before anything is known: examples, corners, scattered draws and sweeps."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import count, cycle, repeat, zip_longest
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.instances import choices
+from lemmaprobe.engine.instances.chart import Chart
 from lemmaprobe.engine.instances.choices import Fill, Plan, Slot
+from lemmaprobe.engine.instances.guard import Rejected, SetAside, guarded
 from lemmaprobe.engine.instances.instance import Instance
+from lemmaprobe.engine.instances.shortcut import Shortcut
 from lemmaprobe.engine.language.claims import Claim
+from lemmaprobe.engine.search import designs
+from lemmaprobe.engine.search.heights import dimension
 
 Proposal = tuple[Plan, Fill, Mapping[str, Any]]  # with the values that an example or a rung fixes
 
@@ -17,6 +25,7 @@ _CORNERS = 64  # all those of six choices
 _CORNER_BITS = 600  # more than a list's choices
 _TIED = 12  # one scattered instance in this many has all its numbers level
 _DENSE = 0.6  # of the scattered instances: the others' arrays repeat a value
+_DESIGNED, MANY_FLOATS = 3, 5  # one instance in three is of a special design, from five floats on
 _MOST_SWEPT = 8  # integer choices
 
 
@@ -33,10 +42,10 @@ def _scattered(random: Random) -> Fill:
 def fills(random: Random, known: Iterable[Trial], fixed: Collection[str] = ()) -> Iterator[Fill]:
     """The simplest instance and the two extreme corners; then other corners among scattered draws."""
     first = next(iter(known), None)
-    dimension = sum(name not in fixed for name, _ in first.instance.coordinates) if first else _CORNERS
+    free = sum(name not in fixed for name, _ in first.instance.coordinates) if first else _CORNERS
     yield from (choices.simplest, choices.corner(lambda: True), choices.corner(lambda: False))
-    if 2**dimension <= _CORNERS:
-        numbers = random.sample(range(2**dimension), 2**dimension)
+    if 2**free <= _CORNERS:
+        numbers = random.sample(range(2**free), 2**free)
     else:
         numbers = [random.getrandbits(_CORNER_BITS) for _ in range(_CORNERS)]
     for number in numbers:
@@ -50,8 +59,19 @@ def examples(claim: Claim) -> Iterator[Proposal]:
         yield {}, choices.simplest, fixed
 
 
+def _designed(claim: Claim, random: Random, fixed: Mapping[str, Any]) -> Plan:
+    with suppress(Rejected, SetAside), guarded():
+        chart = Chart(Shortcut(claim, {}, choices.dense(choices.scattered(random)), fixed), random)
+        return chart.plans(designs.batch(chart, 1, np.random.default_rng(random.getrandbits(64))))[0]
+    return {}
+
+
 def scattered(claim: Claim, random: Random, known: Iterable[Trial]) -> Iterator[Proposal]:
-    return zip(repeat({}), fills(random, known), cycle(claim.bases))
+    """Where there are many floats, some instances are sparse, round or of low rank."""
+    has_many = False
+    for turn, (fill, fixed) in enumerate(zip(fills(random, known), cycle(claim.bases)), start=1):
+        has_many = dimension(known, [float]) >= MANY_FLOATS if turn == _TIED else has_many
+        yield _designed(claim, random, fixed) if has_many and turn % _DESIGNED == 0 else {}, fill, fixed
 
 
 def _small_first(slot: Slot) -> Iterator[int]:

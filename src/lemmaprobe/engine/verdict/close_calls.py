@@ -51,9 +51,12 @@ class CloseCalls:
         yield from self._refine()
         self._audit()
         yield from self._deep_part.audit(self._surveyed)
+        self.clear_doubts()
+        self._resolve_share()
+
+    def clear_doubts(self) -> None:
         self._clear(past_bound)
         self._clear(heavy_tailed)
-        self._resolve_share()
 
     def _resolve(self, trial: Trial, more: float) -> None:
         self._evaluator.resolve(trial, self._resolution, trial.work + more)

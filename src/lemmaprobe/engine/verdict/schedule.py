@@ -7,6 +7,7 @@ from random import Random
 from statistics import fmean
 
 from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.chart import Chart
 from lemmaprobe.engine.instances.choices import scattered, simplest
 from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
@@ -27,6 +28,7 @@ from lemmaprobe.engine.search.heights import (
     relative_gap,
 )
 from lemmaprobe.engine.search.optimizers.base import Optimizer
+from lemmaprobe.engine.search.optimizers.evolution import NoisyEvolution
 from lemmaprobe.engine.search.optimizers.pattern import PatternSearch
 from lemmaprobe.engine.search.portfolio import Portfolio
 from lemmaprobe.engine.search.scout import Target
@@ -83,9 +85,8 @@ class Schedule:
         self.surveyed: list[Trial] = []  # chosen without regard to their results
         self.rejected_in_survey = 0
         self.deep_part = DeepPart(evaluator, cache, budget, shares, self.climb, self.optimizer)
-        self.heading_past: Trial | None = (
-            None  # an instance beyond the depth, where the ratio may have passed 1
-        )
+        self.close_calls = CloseCalls(evaluator, cache, budget, shares, self.surveyed, self.deep_part)
+        self.heading_past: Trial | None = None  # beyond the depth, where the ratio may have passed 1
         self._unsurveyed: Iterator[Trial] = iter(())
 
     def stages(self, carried: list[Instance]) -> Iterator[None]:
@@ -107,9 +108,7 @@ class Schedule:
             self._visit_rungs()
             yield
         if self._budget.sampled:
-            yield from CloseCalls(
-                self._evaluator, cache, self._budget, shares, self.surveyed, self.deep_part
-            ).stages()
+            yield from self.close_calls.stages()
             depth = self._budget.preset.depth
             self.heading_past = heading_past(
                 self._evaluator, cache, self.deep_part.deepen, depth, shares.deep_resolve
@@ -185,7 +184,7 @@ class Schedule:
             yield trial
         for attempt, proposal in enumerate(survey.scattered(self._claim, self._random, cache)):
             share, spent = shares.ratio_survey if cache.hides_constant else 1.0, budget.work - start
-            wanted = share * budget.instances
+            wanted = min(share, 1 if budget.sampled else shares.full_survey) * budget.instances
             enough = seen >= _FEWEST or (seen >= _FEWEST_COSTLY and spent > shares.longest_survey)
             overspent = budget.sampled and spent > share * shares.survey and enough
             if seen >= wanted or attempt > _ATTEMPTS * wanted or stale > _STALE or overspent:
@@ -199,6 +198,7 @@ class Schedule:
         for place, base in enumerate(self._tightest(1)[: self._most_climbs]):
             alone = len(base.instance.coordinates) == 1
             most = int(share * self._budget.instances * (1 if alone else self._shares.sweep_instances))
+            most = most if alone or self._budget.sampled else int(most * self._shares.full_survey)
             most //= 2 if place else 1  # the random others have been tried
             allowance = Allowance(self._budget, most + 1, share * self._shares.sweep)
             for proposals in islice(survey.sweep(base.instance, self._random), _SWEEP_STEPS * most):
@@ -226,8 +226,8 @@ class Schedule:
         portfolio = Portfolio(self._claim, self._evaluator, self._random)
         climbs = shares.climb_instances * _ROUNDS * self._budget.instances * lone
         yield from portfolio.from_hills(hills, climbs / max(len(hills), 1))
-        numbers = min(dimension(trials), shares.most_numbers)
-        slowness = max(self._body_lines(trials) / (shares.lines_a_number * max(numbers, 1)), 1)
+        numbers = min(max(dimension(trials), shares.fewest_numbers), shares.most_numbers)
+        slowness = max(self._body_lines(trials) / (shares.lines_a_number * numbers), 1)
         calls = shares.calls_a_number * numbers * self._budget.instances / 2 ** int(math.log2(slowness))
         yield from portfolio.explore(targets, calls * math.sqrt(lone))
         self._budget.charge_calls(scout.calls - before)
@@ -256,4 +256,10 @@ class Schedule:
                 if climb.top is climb.run(optimizer, allowance, until=violated):
                     del climbs[climb]
             yield
+        floats = min(dimension(trials, [float]), shares.most_numbers)
+        if floats >= survey.MANY_FLOATS and starts:  # too many to be moved one by one
+            climb = max(starts, key=lambda each: aim_at(relative_gap)(each.top))
+            chart = Chart(self._evaluator.shortcut(climb.top.instance), self._random, even=True)
+            allowance = self._allowance(shares.evolution_instances * floats, shares.evolution)
+            climb.run(NoisyEvolution(self._random, chart), allowance, until=violated)
         self._screened([trial for trial in self._cache if trial.sampled][len(trials) :][-_SCREENED_CLIMBS:])

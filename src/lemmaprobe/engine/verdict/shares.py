@@ -35,7 +35,14 @@ class Shares:
         self.sweep, self.sweep_instances = 0.15 * work, 0.5
         self.climbs, self.climb_instances = 0.15 * work, 0.5  # in each of two rounds
         # A scout's calls for each free number and surveyed instance. A body that runs more lines gets fewer.
-        self.calls_a_number, self.most_numbers, self.lines_a_number = 2, 40, 25
+        self.calls_a_number, self.lines_a_number, self.fewest_numbers, self.most_numbers = 2, 25, 4, 40
+        self.full_survey = (
+            0.4  # of a computed claim's survey and sweep get full trials; the scout does the rest
+        )
+        self.evolution, self.evolution_instances = (
+            0.5 * work,
+            0.4,
+        )  # for each float of a sampled claim with many
         self.most_climbs = 8  # comparisons of a list that each get these shares in full, if its body is quick
         self.rounding_instances = 0.01
         self.refinements = 0.45 * work

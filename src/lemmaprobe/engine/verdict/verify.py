@@ -162,6 +162,8 @@ class _Check:
             if self._errand.mutant and ascent.growth.trend == "unbounded":
                 break
         self._cache.forget(lambda instance: not claim.declares(instance.fixed))
+        if all(ascent.growth.trend != "unbounded" for ascent in self._ascents):
+            self._schedule.close_calls.clear_doubts()
 
     def _search(self, carried: list[Instance]) -> Witness | None:
         for _ in chain(self._starts(), self._schedule.stages(carried)):

@@ -5,12 +5,12 @@ import numpy as np
 from lemmaprobe.engine.instances.point import Point
 from lemmaprobe.engine.search.optimizers.base import ChartOptimizer, Search
 
-_SPREADS = (-2.3, -0.5)  # of the first generation, as powers of ten of the cube: from one hill to all
 _SETTLED = 1e-3  # of the distance to the bound: with its heights this close, a generation will not reach it
 _ROUNDING = 1e-12
 
 
 class Evolution(ChartOptimizer):
+    spreads = (-2.3, -0.5)  # of the first generation, as powers of ten of the cube: from one hill to all
     patience = 60  # it stands still while it learns the shape of a hill
 
     def search(self, start: Point) -> Search:
@@ -19,7 +19,9 @@ class Evolution(ChartOptimizer):
         origin, moving = self.chart.cube_point(start), self.moving
         if not len(moving):
             return
-        strategy = CMA(origin[moving], 10 ** self.random.uniform(*_SPREADS), seed=self.random.getrandbits(32))
+        strategy = CMA(
+            origin[moving], 10 ** self.random.uniform(*self.spreads), seed=self.random.getrandbits(32)
+        )
         while not strategy.should_stop():
             positions = np.array([strategy.ask() for _ in range(strategy.population_size)])
             cube = np.tile(origin, (len(positions), 1))
@@ -36,3 +38,7 @@ class Evolution(ChartOptimizer):
             outside = np.square(positions - cube[:, moving]).sum(axis=1)
             ranks = np.argsort(np.lexsort((outside, np.negative(heights))))
             strategy.tell(list(zip(positions, ranks.tolist(), strict=True)))
+
+
+class NoisyEvolution(Evolution):
+    spreads = (-1.0, -0.7)  # noise would hide the slope within a narrower one
