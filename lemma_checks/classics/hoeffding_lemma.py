@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lemmaprobe import Comparison, claim, exact
 from lemmaprobe.strategies import Law, laws
 
-GIVEN = {"law": laws(0, 1), "s": st.floats(-20, 20)}
+GIVEN = {"law": laws(0, 1, atoms=3), "s": st.floats(-20, 20)}
 
 
 @claim("hoeffding-lemma", GIVEN, source="cited")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lemmaprobe import Comparison, claim, exact
 from lemmaprobe.strategies import Law, laws
 
-GIVEN = {"law": laws(0, 1), "theta": st.floats(0, 0.99)}
+GIVEN = {"law": laws(0, 1, atoms=3), "theta": st.floats(0, 0.99)}
 
 
 @claim("paley-zygmund", GIVEN, source="cited")

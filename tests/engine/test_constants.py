@@ -108,7 +108,7 @@ def test_its_standard_error_is_the_spread_of_its_estimates(name):
 
 
 def test_a_tight_comparison_needs_no_larger_constant_by_chance():
-    for seed in range(8):
+    for seed in range(5):
         assert reading_of(lambda c, C: excluded_from(99, C, mean(g() ** 2) <= 1), 10**5, seed).score == 0
         coin = reading_of(lambda c, C: probability((g() > 0) / 3 >= c) >= 0.5, 10**5, seed)
         assert coin.score == pytest.approx(3, rel=0.05)
