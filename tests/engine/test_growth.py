@@ -205,6 +205,13 @@ def test_the_worst_case_is_followed_as_it_moves(check, side, power, verdict):
         assert 0.4 < result.constant <= 0.1 + 1 / math.e
 
 
+def test_a_worst_case_that_runs_into_the_end_of_its_range_is_no_plateau(check):
+    def body(d, n):
+        return lesssim(exact(min(n, 4 * d) ** 2 / n), math.sqrt(d))
+
+    assert check(body, SMALL | {"n": st.integers(1, 10**5)}, limits={"d": LONG}).verdict == "unbounded"
+
+
 def test_growth_that_needs_all_limits_together(check):
     result = check(
         lambda d, m: lesssim(exact(min(d, m)), 1), SMALL | {"m": SMALL["d"]}, limits={"d": LONG, "m": LONG}

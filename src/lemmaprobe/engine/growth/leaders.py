@@ -3,6 +3,8 @@
 import math
 from itertools import chain
 
+import numpy as np
+
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.growth.model import Measured
@@ -20,6 +22,7 @@ _ROUGH = 0.12  # a standard error that is itself this uncertain says little
 _WIDEST = 10  # times a side: a wider interval leaves its size open
 _SAFETY = 1.2  # on the draws that a precision needs
 _SEARCH_ERROR = {True: 5e-3, False: 3e-4}  # of a ratio, by which a sampled or computed climb may fall short
+_THIRD_DIFFERENCE = 3  # its median size, for independent errors of size 1
 
 
 def _plan(trial: Trial) -> str:
@@ -138,4 +141,13 @@ class Leaders(dict[int, Trial]):
         last = [near[rung] for rung in self.last_rungs(WINDOW) if rung in near]
         shared = next((plan for plan in chain(*last[-1:]) if all(plan in plans for plans in last)), "")
         self.update({rung: plans.get(shared, next(iter(plans.values()))) for rung, plans in near.items()})
-        self.search_error = 0.0 if shared else _SEARCH_ERROR[self._budget.sampled]
+        self.search_error = 0.0 if shared else max(_SEARCH_ERROR[self._budget.sampled], self._scatter())
+
+    def _scatter(self) -> float:
+        """How far the ratios zigzag beyond their noise, as a share: the search's shortfall shows in that."""
+        heights = [self._aim(self[rung]) for rung in self.last_rungs(LONGEST) if rung in self]
+        if len(heights) <= WINDOW or not all(0 < height.value < math.inf for height in heights):
+            return 0.0
+        values, errors, _ = np.array(heights).T
+        scatter = np.median(np.abs(np.diff(np.log(values), 3))) / _THIRD_DIFFERENCE
+        return math.sqrt(max(scatter**2 - np.median(errors / values) ** 2, 0))

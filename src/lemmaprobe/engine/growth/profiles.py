@@ -7,6 +7,7 @@ from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.growth import trend, vanishing
 from lemmaprobe.engine.growth.leaders import Leaders
 from lemmaprobe.engine.growth.model import Measured
+from lemmaprobe.engine.growth.moving import onward, runs_out
 from lemmaprobe.engine.growth.rungs import Climber, RungSearch
 from lemmaprobe.engine.growth.trend import FEWEST, LONGEST, WINDOW, Growth
 from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
@@ -59,13 +60,21 @@ class Profile:
             left = self._reserve.work_left - self._uncounted
             if growth.trend == "unbounded":
                 left -= self._funded - min(self._funds.extension, self._funded)
-            more_draws = self._cost_of_halving() if growth.trend == "undecided" else math.inf
-            if (growth.noisy and more_draws <= left) or not self._extend(left):
-                if more_draws > left or len(self.leaders) < FEWEST:
-                    return self._judge(final=True)
+            if not (self.rungs.limit.declared or (growth.exponent and growth.exponent.low > 0)):
+                break  # a limit of our own is worth more only if it rises
+            can_draw = (
+                growth.trend == "undecided"
+                and len(self.leaders) >= FEWEST
+                and self._cost_of_halving() <= left
+            )
+            if growth.noisy and not can_draw and self._judge(final=True).trend == "bounded":
+                break  # a further rung would be noisier still
+            if (growth.noisy and can_draw) or not self._extend(left):
+                if not can_draw:
+                    break
                 self._precision, self._allowance = self._precision / 2, self._next_allowance
                 self._sharpen(with_rivals=False)
-        return growth
+        return growth if growth.trend == "bounded" else self._judge(final=True)
 
     @property
     def _next_allowance(self) -> float:
@@ -143,13 +152,14 @@ class Profile:
             if not (_CALLS + 3 * searched) * call + search + (2 * FEWEST_DRAWS + draws) * draw <= left:
                 return False
             self._uncounted += (_CALLS + 3 * searched) * call
-            starts = [leaders[each].instance.choices for each in reversed(leaders.last_rungs(2))]
+            starts = onward([leaders[each].instance for each in leaders.last_rungs(FEWEST)])
             if self.rungs.extend(longer, starts, search if searched else None):
                 leaders.gather(rivals_from=rung)
                 size = abs(self.rungs.aim(leaders[rung]).value / last.value) if last.value else 1.0
                 wanted = error * (max(size, 1.0) if self.is_vanishing or size < math.inf else 1.0)
                 leaders.sharpen(leaders[rung], wanted, 2 * (FEWEST_DRAWS + draws) * leaders[rung].cost)
-                if self._is_sound(leaders[rung]):
+                path = [leaders[each].instance for each in leaders.last_rungs(WINDOW)]
+                if self._is_sound(leaders[rung]) and not runs_out(path):
                     return True
         except (Broken, Rejected, SetAside):
             pass
@@ -161,6 +171,7 @@ class Profile:
         height, index = self.rungs.aim(trial), self.leaders.comparison(trial)
         if (
             height == NOWHERE
+            or not (height.value or self.is_vanishing)  # it has underflowed
             or not math.isfinite(trial.readings[index].score)
             or not self.leaders.is_trusted(trial)
         ):

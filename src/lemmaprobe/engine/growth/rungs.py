@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from lemmaprobe.engine.estimators.trial import FEWEST_DRAWS, Trial
 from lemmaprobe.engine.growth.forecast import Forecast, forecast
 from lemmaprobe.engine.growth.funds import Funds
+from lemmaprobe.engine.growth.moving import onward
+from lemmaprobe.engine.growth.trend import FEWEST
 from lemmaprobe.engine.instances.choices import Fill, Plan, scattered, simplest
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.instances.point import Coordinate
@@ -31,6 +33,7 @@ Held = Mapping[Coordinate, Any]  # choices that stay the same along a limit
 _SAMPLED_PART, _COMPUTED_PART = 10, 5  # a rung surveys one in this many of a claim's instances
 _CLEARLY = 3  # standard errors by which a costly instance must lead, since measuring it is dear
 _ATTEMPTS = 8  # for each of those, while none has met the hypotheses
+_FEWEST_STEPS = 24  # of a climb, which needs that many to pin down one number
 _DEEPENED = 4  # of the first instances at a rung, if plain draws never meet their event
 
 
@@ -65,6 +68,7 @@ class RungSearch:
         self.champions: dict[int, Trial] = {}
         self.held, self.asked = held, len(limit.rungs)  # later rungs are our own
         self._work, self._known = work / len(limit.rungs), known
+        self._optimizers: dict[int, PatternSearch] = {}  # a second climb goes on with finer steps
         self._footprints: dict[int, Footprint] = {}
 
     def at(self, rung: int, plan: Plan, fill: Fill = simplest, afford: float = HUGE) -> Trial | None:
@@ -83,13 +87,27 @@ class RungSearch:
         for rung in range(len(self.limit.rungs)):
             if not self.limit.declared and (len(self.champions) < rung or self._next_is_too_dear()):
                 break
-            below = [trial.instance.choices for trial in self.champions.values()][-1:]
+            below = onward([trial.instance for trial in self.champions.values()][-FEWEST:])
+            if below and self._passes_the_depth(rung, below[0]):
+                break
             self._search(rung, [*below, *starts], self._work)
+
+    def _passes_the_depth(self, rung: int, plan: Plan) -> bool:
+        """Whether the worst case so far is out of all reach here. A lesser one would then fake a fall."""
+        trial = self.at(rung, plan, afford=HUGE if self.limit.declared else self._funds.joint_glance)
+        if (
+            trial
+            and trial.is_out_of_sight
+            and any(each.high == math.inf or each.still for each in trial.readings)
+        ):
+            self._evaluator.deepen(trial, self._funds.deep_look, self._funds.deep_look)
+        return trial is not None and self.aim(trial) == NOWHERE
 
     def search_downward(self) -> None:
         for rung in reversed(list(self.champions)):
-            above = [trial.instance.choices for place, trial in self.champions.items() if place > rung]
-            self._search(rung, above[:2], self._work)
+            path = [trial.instance for place, trial in self.champions.items() if place > rung]
+            above = [instance.choices for instance in path]
+            self._search(rung, [*above[:2], *onward(path[::-1][-FEWEST:])[1:]], self._work)
 
     def revisit(self, reserve: Allowance) -> bool:
         """Glance at the instances that were passed over for their cost. True if one takes the lead."""
@@ -125,6 +143,8 @@ class RungSearch:
     def extend(self, longer: Limit, starts: Sequence[Plan], work: float | None) -> bool:
         """Take its last rung too, and search it with this work, or else try the starts alone."""
         self.limit, rung = longer, len(longer.rungs) - 1
+        if self._passes_the_depth(rung, starts[0]):
+            return False
         if work is not None:
             self._search(rung, starts, max(work, self._work))
         elif trial := self.at(rung, starts[0]):
@@ -168,6 +188,8 @@ class RungSearch:
             fill, race = scattered(self._random), self._funds.race
             climb = Climb(self._evaluator, self.champions[rung], self.aim, fill, race, work)
             self.champions[rung] = climb.run(
-                PatternSearch(self._random, sampled, frozen=self.held),
-                Allowance(self._budget, most * (1 if sampled else 2), allowance.work_left),
+                self._optimizers.setdefault(rung, PatternSearch(self._random, sampled, frozen=self.held)),
+                Allowance(
+                    self._budget, max(most * (1 if sampled else 2), _FEWEST_STEPS), allowance.work_left
+                ),
             )

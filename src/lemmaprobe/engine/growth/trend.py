@@ -134,6 +134,8 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
         return Growth("undecided", "it still rises, but has begun to bend", slope)
     if _slope(next(p for p in points[::-1] if _APART**2 * p.size <= points[-1].size), points[-1]).low <= 0:
         return Growth("undecided", "its noise hides whether it still rises", slope, noisy=True)
+    if len(points) < WINDOW:
+        return Growth("undecided", f"it rises, but on fewer than {WINDOW} rungs", slope)
     if not _is_convincing(points):
         return Growth("undecided", "it rises too slightly to tell", slope)
     return Growth("unbounded", "its increments do not decay", slope)
