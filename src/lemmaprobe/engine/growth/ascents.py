@@ -102,11 +102,11 @@ class _Follower:
         return RungSearch(self._climber, limit, self._index, held, work / 2, self._trials)
 
     def _ascend(
-        self, limit: Limit, held: Held, work: float, starts: Sequence[Plan] = ()
+        self, limit: Limit, held: Held, work: float, starts: Sequence[Plan] = (), share: float = 1.0
     ) -> tuple[Ascent, Profile]:
         rungs = self._search(limit, held, work)
         rungs.search_upward([*starts, *self._starts])
-        profile = Profile(self._climber, rungs, work)
+        profile = Profile(self._climber, rungs, work, share)
         leaders, reserve = profile.leaders, Allowance(self._climber.budget, work=self._climber.funds.glances)
         if profile.glance().trend != "bounded" and leaders.moving:
             rungs.search_downward()  # a search that merely did better higher up looks like growth
@@ -143,7 +143,11 @@ class _Follower:
 
     def _apart(self, limit: Limit, settings: list[Held], work: float) -> list[Ascent]:
         """Under each setting of the held parameters."""
-        climbed = [self._ascend(limit, held, work / math.sqrt(len(settings))) for held in settings]
+        share, climbed = 1 / math.sqrt(len(settings)), []
+        for held in settings:
+            climbed.append(self._ascend(limit, held, share * work, share=share))
+            if climbed[-1][0].doubted("").growth.trend == "unbounded":
+                break  # one sure case is enough
         ascents = [ascent for ascent, _ in climbed if ascent.height] or [ascent for ascent, _ in climbed]
         if any(ascent.growth.trend != "unbounded" for ascent in ascents):
             ascents = [ascent.doubted(f"{ascent.growth.note}, but not in every case") for ascent in ascents]

@@ -25,13 +25,15 @@ _ROUNDED = 0.01  # of a ratio: with more rounding error, a further rung is left 
 
 
 class Profile:
-    def __init__(self, climber: Climber, rungs: RungSearch, work: float) -> None:
+    def __init__(self, climber: Climber, rungs: RungSearch, work: float, share: float) -> None:
+        """It has this share of the limit's reserve."""
         self._scrutiny, self._budget, self._funds = climber.scrutiny, climber.budget, climber.funds
         self.rungs, self._work, self.leaders = rungs, work, Leaders(climber, rungs, work)
         self._precision, self._allowance = _FIRST_PRECISION, work / _FIRST_SHARE
         self._can_extend = True
         self._uncounted = 0.0  # the work of bodies at further rungs, which the budget does not see
-        self._funded = self._funds.reserve if rungs.limit.declared else self._funds.joint_reserve
+        self._funded = share * (self._funds.reserve if rungs.limit.declared else self._funds.joint_reserve)
+        self._extension = min(share * self._funds.extension, self._funded)
         self._reserve = Allowance(self._budget, work=self._funded + work)
 
     @property
@@ -59,7 +61,7 @@ class Profile:
         while (growth := self._judge(final=False)).trend != "bounded":
             left = self._reserve.work_left - self._uncounted
             if growth.trend == "unbounded":
-                left -= self._funded - min(self._funds.extension, self._funded)
+                left -= self._funded - self._extension
             if not (self.rungs.limit.declared or (growth.exponent and growth.exponent.low > 0)):
                 break  # a limit of our own is worth more only if it rises
             can_draw = (

@@ -8,6 +8,7 @@ from lemmaprobe.engine.growth.model import Measured
 from lemmaprobe.engine.growth.trend import FEWEST, SURE, Growth
 from lemmaprobe.engine.language.intervals import TINY
 
+_EXACT = 1e-3  # of a gap: with a smaller error it is as good as computed, and is followed to any size
 _STEADY = 1.5  # the last gaps of a limit that has settled differ by less than this factor
 
 
@@ -16,13 +17,16 @@ def assess(gaps: Sequence[Measured], final: bool, resolution: float) -> Growth:
     if len(gaps) < FEWEST:
         return trend.assess(gaps, final)
     slope, seen = trend.exponent(gaps), [gap for gap in gaps if gap.value > SURE * gap.error + TINY**0.5]
-    inverse = trend.assess([Measured(size, 1 / gap, error / gap / gap) for size, gap, error in seen], final)
+    # Neither answer about the reciprocal is the last word, so it need not wait for more draws.
+    inverse = trend.assess([Measured(size, 1 / gap, error / gap / gap) for size, gap, error in seen], True)
     # A gap may swing, so no single rung speaks for the end of the limit.
     last, late = gaps[-FEWEST:], max(gap.value for gap in gaps[-max(len(gaps) // 3, 1) :])
     has_shrunk, is_lost = _STEADY * late < max(gap.value for gap in gaps), gaps[-1] not in seen
+    if has_shrunk and gaps[-1].error > _EXACT * late and late + SURE * gaps[-1].error <= resolution:
+        return Growth("bounded", "its gap vanishes to within the resolution", slope)
     if is_lost and SURE * gaps[-1].error <= resolution and (has_shrunk or not seen):
         return Growth("bounded", "its gap vanishes within its noise", slope)
-    if inverse.trend == "unbounded" and has_shrunk:  # it may yet settle, so that is not the last word
+    if inverse.trend == "unbounded" and has_shrunk:
         return Growth("bounded" if final else "undecided", "its gap vanishes", slope, noisy=is_lost)
     if is_lost:
         return Growth("undecided", "its noise hides its gap", slope, noisy=True)
