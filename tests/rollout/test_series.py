@@ -17,7 +17,7 @@ def test_windows_are_exactly_the_unbroken_runs_inside_each_part(breaks):
     values[list(breaks)] = np.nan
     split = split_in_time(Series("ramp", values), SHORT)
     parts = [
-        np.round(part.spread(1000) * split.scale + split.mean)
+        np.round(part.uncentred().spread(1000) * split.scale + split.mean)
         for part in (split.train, split.validation, split.test)
     ]
     assert parts[0].max() < parts[1].min()

@@ -117,8 +117,10 @@ def _average(runs: Sequence[Measurements]) -> Measurements:
 
 
 def _summarise(series: Series, split: Split, start: Start, settings: Settings) -> SeriesSummary:
+    truth = split.test.uncentred().spread(settings.measured_origins)
+
     def error(predict: Predictor) -> list[float]:
-        errors = rollout_errors(predict, split.test.spread(settings.measured_origins), settings.window)
+        errors = rollout_errors(predict, truth, settings.window)
         return split.test.by_stretch(errors).mean(axis=0).tolist()
 
     parts = {"training": split.train, "validation": split.validation, "test": split.test}

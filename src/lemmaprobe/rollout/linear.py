@@ -9,13 +9,14 @@ from statsmodels.regression.linear_model import OLS
 
 from lemmaprobe.rollout.series import Part, Split
 from lemmaprobe.rollout.settings import Settings
-from lemmaprobe.rollout.states import ROUNDING, rollout_errors
+from lemmaprobe.rollout.states import rollout_errors
 
 MOST_EXAMPLES = 50_000
+EXACT = 1e-18  # a mean squared residual below float32's: a rollout magnifies any larger one
 
 # Whether a fit has a constant, whether it has the level, and what that adds to Akaike's criterion. A random
-# walk seems to revert to its mean, so the level must gain about the square of Dickey and Fuller's 5% value.
-FORMS = ((False, False, 0), (True, False, 2), (True, True, 8))
+# walk often seems to drift, or to revert to its mean.
+FORMS = ((False, False, 0), (True, False, 2), (True, True, 2))
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,11 @@ def least_squares(values: np.ndarray, targets: np.ndarray) -> Linear:
 
 
 def autoregression(train: Part, window: int) -> Linear:
-    """The fit of statsmodels' `AutoReg(train, window)`, which itself cannot step over a break."""
-    return least_squares(*examples(train, window))
+    """The fit of statsmodels' `AutoReg(train, window)`, which itself cannot step over a break.
+
+    It forecasts uncentred windows.
+    """
+    return least_squares(*examples(train.uncentred(), window))
 
 
 def examples(part: Part, window: int) -> tuple[np.ndarray, np.ndarray]:
@@ -84,11 +88,11 @@ def _fit_change(values: np.ndarray, targets: np.ndarray, constant: bool, level: 
     # One factorisation gives the residual sum of squares of the first k columns, for every k.
     projections = qr(np.column_stack([design, change]), mode="raw")[1][:, -1]
     squares = np.cumsum(projections[::-1] ** 2)[::-1]
-    criteria = len(change) * np.log(np.maximum(squares / len(change), ROUNDING)) + 2 * np.arange(len(squares))
+    criteria = len(change) * np.log(np.maximum(squares / len(change), EXACT)) + 2 * np.arange(len(squares))
     fixed = constant + level
     used = fixed + int(np.argmin(criteria[fixed:]))
     fitted = np.zeros(design.shape[1])
     fitted[:used] = np.linalg.lstsq(design[:, :used], change)[0]
     fit = Linear(identity[-1] + basis @ fitted[constant:], fitted[0] if constant else 0.0)
-    subject = "values" if level else "changes, with a drift" if constant else "changes"
+    subject = "values around a running mean" if level else "changes, with a drift" if constant else "changes"
     return Start(fit, level, f"an autoregression of order {used - constant} on the {subject}"), criteria[used]

@@ -1,10 +1,11 @@
 """A series, and its division in time order into scaled windows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lemmaprobe.errors import UsageError
+from lemmaprobe.rollout.levels import running_levels
 from lemmaprobe.rollout.settings import Settings
 
 FEWEST_WINDOWS = 50  # in each part
@@ -23,9 +24,13 @@ class Series:
 
 @dataclass(frozen=True)
 class Part:
-    """A part of the scaled series, and where its unbroken windows of `span` values start."""
+    """A part of the scaled series, and where its unbroken windows of `span` values start.
+
+    A window is handed out less its level: one number, known when its forecast begins.
+    """
 
     values: np.ndarray
+    levels: np.ndarray  # by start
     starts: np.ndarray
     span: int
 
@@ -46,10 +51,13 @@ class Part:
         return np.array([stretch.mean(axis=0) for stretch in np.array_split(rows, count)])
 
     def with_span(self, span: int) -> "Part":
-        return Part(self.values, _unbroken_starts(self.values, span), span)
+        return replace(self, starts=_unbroken_starts(self.values, span), span=span)
+
+    def uncentred(self) -> "Part":
+        return replace(self, levels=np.zeros_like(self.levels))
 
     def _windows(self, starts: np.ndarray) -> np.ndarray:
-        return self.values[starts[:, None] + np.arange(self.span)]
+        return self.values[starts[:, None] + np.arange(self.span)] - self.levels[starts, None]
 
 
 @dataclass(frozen=True)
@@ -83,9 +91,10 @@ def split_in_time(series: Series, settings: Settings) -> Split:
             f"{series.name} cannot be scaled by its training part (standard deviation {scale:.3g}, largest "
             f"size in the series {np.nanmax(np.abs(series.values)):.3g}): rescale it, or take logarithms"
         )
+    levels = np.split(running_levels(np.concatenate(scaled), settings.window, cuts[0]), cuts)
     train, validation, test = (
-        Part(part.astype(np.float32), usable, settings.span)
-        for part, usable in zip(scaled, starts, strict=True)
+        Part(part.astype(np.float32), level.astype(np.float32), usable, settings.span)
+        for part, level, usable in zip(scaled, levels, starts, strict=True)
     )
     return Split(train, validation, test, mean, scale)
 

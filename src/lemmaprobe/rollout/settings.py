@@ -1,4 +1,4 @@
-"""The protocol. The paper's summary gives none, so it was chosen by forecasting error on validation parts."""
+"""The protocol. The paper's summary gives none, so it was chosen as docs/forecasting.md describes."""
 
 import msgspec
 
