@@ -14,7 +14,7 @@ from lemmaprobe.engine.verdict.power_laws import Measured, fit_law
 from lemmaprobe.results import Repair
 
 QUICK = Settings(budget="quick")
-TAKEN = "gaussian_length small_ball lower_bound stirling exponent_halved harmonic geometric_wait"
+TAKEN = "gaussian_length small_ball lower_bound stirling harmonic geometric_wait"
 SIZES = [4.0, 16.0, 64.0, 256.0, 1024.0]
 
 

@@ -1,10 +1,12 @@
 """The ways in which a proof goes wrong, as edits of source text. Their values say which are stronger."""
 
 import ast
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
 from typing import Literal, NamedTuple
 
 from lemmaprobe.mutation.program import File, called
@@ -55,17 +57,17 @@ def edits_of(slicer: Slicer) -> list[Edit]:
     distinct: dict[object, Edit] = {}
     for edit in sorted([*hypotheses, *near, *whole], key=lambda edit: edit.target == "subject"):
         distinct.setdefault((edit.site.node, edit.spellings), edit)
-    seen = Counter[str]()
-    return [replace(edit, number=seen.update([edit.words]) or seen[edit.words]) for edit in distinct.values()]
+    numbers = defaultdict[str, Iterator[int]](partial(count, 1))
+    return [replace(edit, number=next(numbers[edit.words])) for edit in distinct.values()]
 
 
 def _edits(site: Site, target: Target) -> list[Edit]:
     writer = _Writer(site.scope.file)
     changes = [change for part in parts_of(site.node) for change in writer.changes(part)]
-    return _made(site, target, iter([*changes, *writer.as_a_whole(site, target)]))
+    return _made(site, target, [*changes, *writer.as_a_whole(site, target)])
 
 
-def _made(site: Site, target: Target, changes: Iterator[_Change]) -> list[Edit]:
+def _made(site: Site, target: Target, changes: Iterable[_Change]) -> list[Edit]:
     def spelled(change: _Change) -> tuple[str, ...]:
         before, after = site.scope.file.around(change.node, site.node)
         return tuple(_on_one_line(_joined(before, text, after)) for text in change.texts)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from lemmaprobe.mutation.program import Program, Scope, called
@@ -13,9 +14,12 @@ EXTREMES = {"max": "min", "maximum": "minimum", "amax": "amin", "fmax": "fmin"}
 EXTREMES |= {low: high for high, low in EXTREMES.items()}
 _ELEMENTARY = {*ROOTS, *LOGARITHMS, *EXTREMES, "exp", "expm1", "square", "pow", "power", "abs", "sum", "fsum"}
 _ELEMENTARY |= {"exact", "float", "ceil", "floor", "prod", "array", "asarray", "hypot", "Fraction"}
+_ELEMENTARY |= {"where", "clip"}
 _RELATIONS = {"lesssim", "psd_leq", "equal", "tends_to"}
 _EVENTS = {"probability", "weighted_probability", "holds"}
 _SAMPLING = {"mean", "moment", "quantile", "weighted_mean", "sample", "each", *_EVENTS}
+_TAILS_OF_FIRST = {"sf", "cdf", "logsf", "logcdf", "ndtr", "erfc", "bdtr", "bdtrc"}
+_TAILS_OF_LAST = {"chdtr", "chdtrc", "gammainc", "gammaincc", "stdtr"}
 _ORDERS = ast.LtE | ast.GtE | ast.Lt | ast.Gt
 _INCREMENTS: dict[type, Role] = {ast.Add: "term", ast.Sub: "term", ast.Mult: "factor", ast.Div: "factor"}
 
@@ -112,8 +116,8 @@ class Slicer:
     def _followed(self, start: Site) -> list[Site]:
         sites, seen = [start], {start.node}
         for site in sites:
-            for found in (
-                found for part in parts_of(site.node) for found in self._meanings(part, site.scope)
+            for found in chain.from_iterable(
+                self._meanings(part, site.scope) for part in parts_of(site.node)
             ):
                 if found.node not in seen:
                     seen.add(found.node)
@@ -193,19 +197,7 @@ def _conditions(node: ast.expr) -> list[ast.expr]:
 
 def _threshold_place(function: str) -> int | None:
     """Among the arguments of a distribution function of SciPy's, or of one named like them."""
-    if function in ("chdtr", "chdtrc", "gammainc", "gammaincc", "stdtr"):
-        return -1
-    is_first = function.rpartition("_")[2] in (
-        "sf",
-        "cdf",
-        "logsf",
-        "logcdf",
-        "ndtr",
-        "erfc",
-        "bdtr",
-        "bdtrc",
-    )
-    return 0 if is_first else None
+    return 0 if function.rpartition("_")[2] in _TAILS_OF_FIRST else -1 if function in _TAILS_OF_LAST else None
 
 
 def _unwrapped(node: ast.expr) -> ast.expr:
