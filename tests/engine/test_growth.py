@@ -159,6 +159,7 @@ def test_a_case_that_a_larger_one_covers_is_followed_apart(check, small, verdict
         (log_uniform(1, 1e6), lambda s: s, "s^1.00"),
         (st.floats(1e-4, 1), lambda s: s**-0.5, "s^-0.50"),
         (st.floats(0, 0.9999), lambda s: 1 / (1 - s), "(1 - s)^-1.00"),
+        (st.floats(0, 1, exclude_max=True), lambda s: 1 / (1 - s), "range of s"),
         (st.integers(1, 1000), lambda s: s / (s + 500), None),
         (st.integers(1, 50), lambda s: s, None),
     ],

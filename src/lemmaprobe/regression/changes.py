@@ -174,7 +174,7 @@ def _judge(move: Move, comparison: Comparison, rewritten: bool) -> Change:
         return Change("rewritten", False, f"both sides changed alike: {what}", move.size)
     if comparison.relation == "equal":
         return Change("changed identity", False, what, move.size)
-    if comparison.relation == "lesssim":
+    if comparison.relation in ("lesssim", "tends_to"):
         return Change("moved constant", True, what, move.size)
     return Change("looser bound" if move.loosens else "tighter bound", move.loosens, what, move.size)
 

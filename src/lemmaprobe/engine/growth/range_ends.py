@@ -1,8 +1,8 @@
 """An end of a range that stands for 0 or infinity is a limit that the claim did not declare."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,6 +10,7 @@ from lemmaprobe.engine.instances.guard import Rejected, SetAside
 from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.language.limits import Limit, declared_limits
+from lemmaprobe.errors import ClaimError
 
 FAR = 100  # a value beyond this, or under its inverse, stands for infinity or 0
 _STEP, _RUNGS = 2.5, 4
@@ -57,6 +58,6 @@ def undeclared_limits(claim: Claim, worst: Instance) -> Iterator[Limit]:
                 if name in limit.rungs[0]
             )
             is_declared = any(_is_number(x[0]) and (x[-1] - x[0]) * (end - other) > 0 for x in columns)
-            if min(end, other) <= values[0] <= max(end, other) and not is_declared and math.isfinite(end):
-                (limit,) = declared_limits({name: values})
-                yield Limit(limit.name, limit.rungs, limit.sizes, declared=False)
+            if min(end, other) <= values[0] <= max(end, other) and not is_declared:
+                with suppress(ClaimError):  # right beside 1, floats are too coarse for rungs
+                    yield replace(declared_limits({name: values})[0], declared=False)
