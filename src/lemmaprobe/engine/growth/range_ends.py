@@ -44,7 +44,8 @@ def _ends(claim: Claim, worst: Instance, name: str) -> Iterator[Any]:
 
 def undeclared_limits(claim: Claim, worst: Instance) -> Iterator[Limit]:
     """Toward each such end that the worst instance lies at, unless a limit already leads that way."""
-    for name in (name for name in worst.choices if name not in claim.constant_depends_on):
+    free = (name for name in worst.choices if name not in claim.constant_depends_on)
+    for name in (name for name in free if _is_number(worst.values[name])):
         ends, own = [*filter(_is_number, _ends(claim, worst, name))], worst.values[name]
         for end, other in zip(ends, reversed(ends), strict=True):
             if not (

@@ -86,10 +86,9 @@ def _is_bounded(points: Sequence[Measured], longest: Fit, final: bool) -> bool:
     fit, drift = _longest_fit(points[-WINDOW:]), max(_drift(points, SURE / 2), 0)
     border, pace = -1 / fit.log_size - _DRIFTS * drift, fit.scale / (2 * fit.log_size)
     rises, levels, last = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border, _slope(*points[-2:])
+    # The last rungs alone may be too noisy to show growth, or lie between the steps of a staircase.
     if _climbs(longest) or (not final and _climbs(Fit(points[-LONGEST:]))):
-        return (
-            False  # the last rungs alone may be too noisy to show it, or lie between the steps of a staircase
-        )
+        return False
     if last.high < 0 or (not rises and last.low > _SLIGHT * pace * final):
         return last.high < 0  # it has turned, which the model cannot do
     if not final:
