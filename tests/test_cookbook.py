@@ -20,6 +20,7 @@ WRONG_EDITS = {
     "enough-samples": ("C * d", "C * d**0.5"),
     "samples-suffice": ("C * d", "C * d**0.5"),
     "large-enough": ("0.36", "0.37"),
+    "central-limit": ("t * n**0.5", "t * (2 * n) ** 0.5"),
     "up-to-logarithms": ("np.sqrt(n) * np.log(n)", "n**0.25 * np.log(n)"),
     "same-order": ("lesssim(m**0.5, size)", "lesssim(m**0.75, size)"),
     "every-law": ("1 / 12", "1 / 13"),

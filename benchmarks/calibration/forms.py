@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lemmaprobe import claim, each, equal, mean, moment, probability, sample
+from lemmaprobe import claim, each, equal, mean, moment, probability, sample, tends_to
 from lemmaprobe.strategies import laws
 
 
@@ -63,7 +63,13 @@ def tight_under_a_hypothesis(n, C):
     return mean(lambda rng, size: rng.random(size), 0, 1) <= 0.5
 
 
+@claim("already-at-its-limit", given={"t": st.floats(0.1, 3)}, limits={"n": [4, 16, 64, 256]})
+def already_at_its_limit(n, t):
+    return tends_to(probability(lambda rng, size: n * rng.exponential(1 / n, size) > t), math.exp(-t))
+
+
 CLAIMS = [
+    already_at_its_limit,
     centred_tail,
     centred_vector,
     recursion,

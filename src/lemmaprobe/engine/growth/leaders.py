@@ -69,6 +69,8 @@ class Leaders(dict[int, Trial]):
         )
         # A declared range allows for rare, large values, which the standard error knows nothing of.
         ends = [side for side in (reading.left, reading.right) if math.isfinite(side.radius)]
+        if reading.deep and not reading.within(0.0):
+            return False  # its splitting has not come to the end
         if reading.relation.two_sided:
             return precise and len(ends) == 2
         precise &= all(side.radius <= _WIDEST * max(abs(side.mid), reading.right.mid) for side in ends)

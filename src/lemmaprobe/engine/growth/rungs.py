@@ -20,7 +20,7 @@ from lemmaprobe.engine.language.intervals import HUGE
 from lemmaprobe.engine.language.limits import Limit
 from lemmaprobe.engine.search.body_size import Footprint, footprint
 from lemmaprobe.engine.search.budget import Allowance, Budget
-from lemmaprobe.engine.search.climb import RACES, Climb, beats
+from lemmaprobe.engine.search.climb import HALVING, RACES, Climb, beats
 from lemmaprobe.engine.search.evaluator import GLANCE, Evaluator
 from lemmaprobe.engine.search.heights import NOWHERE, aim_at, ratio
 from lemmaprobe.engine.search.optimizers.pattern import PatternSearch
@@ -34,7 +34,7 @@ _SAMPLED_PART, _COMPUTED_PART = 10, 5  # a rung surveys one in this many of a cl
 _CLEARLY = 3  # standard errors by which a costly instance must lead, since measuring it is dear
 _ATTEMPTS = 8  # for each of those, while none has met the hypotheses
 _FEWEST_STEPS = 24  # of a climb, which needs that many to pin down one number
-_DEEPENED = 4  # of the first instances at a rung, if plain draws never meet their event
+_DEEPENED = 3  # of the first instances at a rung, if plain draws never meet their event
 
 
 class Climber(NamedTuple):
@@ -95,13 +95,15 @@ class RungSearch:
     def _passes_the_depth(self, rung: int, plan: Plan) -> bool:
         """Whether the worst case so far is out of all reach here. A lesser one would then fake a fall."""
         trial = self.at(rung, plan, afford=HUGE if self.limit.declared else self._funds.joint_glance)
-        if (
-            trial
-            and trial.is_out_of_sight
-            and any(each.high == math.inf or each.still for each in trial.readings)
-        ):
-            self._evaluator.deepen(trial, self._funds.deep_look, self._funds.deep_look)
+        if trial:
+            self._bring_into_sight(trial)
         return trial is not None and self.aim(trial) == NOWHERE
+
+    def _bring_into_sight(self, trial: Trial) -> None:
+        """Where plain draws give no ratio to rank it by."""
+        is_blind = self._claim.constants or all(reading.still for reading in trial.readings)
+        if trial.is_out_of_sight and is_blind:
+            self._evaluator.deepen(trial, self._funds.deep_look, self._funds.rung_reserve / HALVING)
 
     def search_downward(self) -> None:
         for rung in reversed(list(self.champions)):
@@ -180,8 +182,8 @@ class RungSearch:
             trial = self.at(rung, plan, fill, afford)
             if not trial or trial is holder:
                 continue
-            if tried < _DEEPENED and trial.is_out_of_sight and all(each.still for each in trial.readings):
-                self._evaluator.deepen(trial, self._funds.deep_look, self._funds.deep_look)
+            if tried < _DEEPENED:
+                self._bring_into_sight(trial)
             if not holder or beats(self._evaluator, self.aim, trial, holder, work / RACES):
                 self.champions[rung] = trial
         if rung in self.champions and not allowance.is_spent:

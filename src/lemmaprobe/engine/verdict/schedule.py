@@ -228,7 +228,7 @@ class Schedule:
         yield from portfolio.from_hills(hills, climbs / max(len(hills), 1))
         numbers = min(max(dimension(trials), shares.fewest_numbers), shares.most_numbers)
         slowness = max(self._body_lines(trials) / (shares.lines_a_number * numbers), 1)
-        calls = shares.calls_a_number * numbers * self._budget.instances / 2 ** int(math.log2(slowness))
+        calls = shares.calls_a_number * numbers * self._budget.instances / 2 ** round(math.log(slowness, 4))
         yield from portfolio.explore(targets, calls * math.sqrt(lone))
         self._budget.charge_calls(scout.calls - before)
         self._cache.scouted = scout.count_beyond(trial.instance for trial in self._cache)

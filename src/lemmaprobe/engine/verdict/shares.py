@@ -34,7 +34,7 @@ class Shares:
         self.survey, self.longest_survey = 0.3 * work, 2 * work
         self.sweep, self.sweep_instances = 0.15 * work, 0.5
         self.climbs, self.climb_instances = 0.15 * work, 0.5  # in each of two rounds
-        # A scout's calls for each free number and surveyed instance. A body that runs more lines gets fewer.
+        # A scout's calls for each free number and surveyed instance. Four times the lines halve them.
         self.calls_a_number, self.lines_a_number, self.fewest_numbers, self.most_numbers = 2, 25, 4, 40
         self.full_survey = (
             0.4  # of a computed claim's survey and sweep get full trials; the scout does the rest
