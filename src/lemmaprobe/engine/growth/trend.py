@@ -55,9 +55,11 @@ def exponent(points: Sequence[Measured]) -> Interval | None:
 
 
 def _longest_fit(points: Sequence[Measured]) -> Fit:
-    """To as many of the last rungs as the model can follow."""
-    fits = (Fit(points[-count:]) for count in range(len(points), FEWEST, -1))
-    return next((fit for fit in fits if fit.misfit <= SURE), None) or Fit(points[-FEWEST:])
+    """To as many of the last rungs as the model can follow. Three fit whatever they are, a stray one too."""
+    for count in range(len(points), FEWEST, -1):
+        if (fit := Fit(points[-count:])).misfit <= SURE * (2 if count == WINDOW else 1):
+            return fit
+    return Fit(points[-FEWEST:])
 
 
 def _drift(points: Sequence[Measured], z: float) -> float:
