@@ -27,9 +27,11 @@ class Fit:
     def __init__(self, points: Sequence[Measured]) -> None:
         sizes, values, errors = np.array(points).T
         logs, self.scale = np.log(sizes), max(np.abs(values).max(), TINY)
-        self.span, self.log_size = logs[-1] - logs[0], max(logs[1:-1].mean(), 1.0)
+        self.span = logs[-1] - logs[0]
         values, errors = values / self.scale, errors / self.scale
         weights = np.hypot(errors, _MODEL_ERROR * np.ptp(values) + _ROUNDING) ** -2.0
+        # γ is a curvature, which three neighbouring rungs show as well as the last of them is known.
+        self.log_size = max(float(np.average(logs[1:-1], weights=weights[2:])), 1.0)
         shapes = np.expm1(_GAMMAS[:, None] * (logs - logs[-1]))
         shapes = shapes / -shapes[:, :1]
         shapes, values = (x - (x @ weights / weights.sum())[..., None] for x in (shapes, values))

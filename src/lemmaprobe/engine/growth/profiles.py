@@ -20,6 +20,7 @@ _FIRST_PRECISION, _FINEST_PRECISION = 3e-3, 1e-4  # of the ratios: where it come
 _FIRST_SHARE = 16  # an instance gets one part in this many of the limit's work at first
 _FURTHEST = 1e6  # times the last declared rung
 _STEP_PRECISION = 0.05  # of the last increment: the standard error that a further rung needs
+_STEEP = 0.2  # a ratio with a smaller exponent may be a few plateaus in a row, and gets the whole reserve
 _CALLS = 16  # of the body at a further rung, with the tests of its size and its rounding
 _ROUNDED = 0.01  # of a ratio: with more rounding error, a further rung is left out
 
@@ -59,17 +60,17 @@ class Profile:
     def pursue(self) -> Growth:
         """Until the ratio is bounded, or nothing more can be afforded."""
         while (growth := self._judge(final=False)).trend != "bounded":
-            left = self._reserve.work_left - self._uncounted
-            if growth.trend == "unbounded":
-                left -= self._funded - self._extension
-            if not (self.rungs.limit.declared or (growth.exponent and growth.exponent.low > 0)):
-                break  # a limit of our own is worth more only if it rises
-            can_draw = (
-                growth.trend == "undecided"
-                and len(self.leaders) >= FEWEST
-                and self._cost_of_halving() <= left
+            left, slope = (
+                self._reserve.work_left - self._uncounted,
+                growth.exponent.low if growth.exponent else 0,
             )
-            if growth.noisy and not can_draw and self._judge(final=True).trend == "bounded":
+            if growth.trend == "unbounded" and slope > _STEEP:
+                left -= self._funded - self._extension
+            can_draw = growth.trend == "undecided" and len(self.leaders) >= FEWEST
+            can_draw = can_draw and self._cost_of_halving() <= left
+            if slope <= 0 and not self.rungs.limit.declared:
+                break  # a limit of our own is worth more only if it rises
+            if slope <= 0 and growth.noisy and not can_draw and self._judge(final=True).trend == "bounded":
                 break  # a further rung would be noisier still
             if (growth.noisy and can_draw) or not self._extend(left):
                 if not can_draw:
