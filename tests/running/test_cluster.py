@@ -62,7 +62,7 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(project, clust
     (project.root / "go").touch()
     start_worker()
     output, _ = run.communicate(timeout=300)
-    assert run.returncode == 1, output
+    assert (run.returncode, "Traceback" in output) == (1, False), output
     assert project.field("verdict", "remote") == {
         "gated": "supported",
         "false": "refuted",

@@ -135,7 +135,10 @@ class _Follower:
     def _covered(self, limit: Limit, cover: Ascent, profile: Profile, work: float) -> Iterator[Ascent]:
         rungs = profile.rungs
         for case in rising_cases(self._climber, rungs, profile.leaders, self._trials, work / 4):
-            ascent, _ = self._ascend(limit, {**rungs.held, case.where: case.choice}, work / 2, [case.start])
+            with self._climber.evaluator.off_the_record():  # the whole ranges have had their own search
+                ascent, _ = self._ascend(
+                    limit, {**rungs.held, case.where: case.choice}, work / 2, [case.start], 0.5
+                )
             if ascent.growth.trend == "unbounded" and ascent.height > cover.height:
                 yield ascent
             elif case.is_option and ascent.growth.trend == "unbounded" and ascent.rises_throughout:

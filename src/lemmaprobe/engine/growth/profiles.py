@@ -59,6 +59,10 @@ class Profile:
 
     def pursue(self) -> Growth:
         """Until the ratio is bounded, or nothing more can be afforded."""
+        for trial in (
+            self._untrusted() * self.rungs.limit.declared
+        ):  # nothing else can decide while one of these stands
+            self.leaders.sharpen(trial, math.inf, min(self._reserve.work_left, self._funds.rung_reserve))
         while (growth := self._judge(final=False)).trend != "bounded":
             left, slope = (
                 self._reserve.work_left - self._uncounted,
@@ -116,6 +120,10 @@ class Profile:
             if leaders.is_trusted(trial) and self.rungs.aim(trial) != NOWHERE
         ]
 
+    def _untrusted(self) -> list[Trial]:
+        last = (self.leaders[rung] for rung in self.leaders.last_rungs(WINDOW))
+        return [trial for trial in last if not self.leaders.is_trusted(trial)]
+
     def _judge(self, final: bool) -> Growth:
         if self.is_vanishing:
             preset = self._budget.preset
@@ -123,9 +131,8 @@ class Profile:
             growth = vanishing.assess(self._points(), final, resolution)
         else:
             growth = trend.assess(self._points(), final)
-        if all(self.leaders.is_trusted(self.leaders[rung]) for rung in self.leaders.last_rungs(WINDOW)):
+        if not self._untrusted():
             return growth
-        self._can_extend = False
         return replace(
             growth, trend="undecided", note="at some rung too few draws carry the left side", noisy=True
         )
@@ -138,7 +145,7 @@ class Profile:
             and len(rungs.limit.rungs) - rungs.asked < MOST_FURTHER_RUNGS
             and self.extension < _FURTHEST
         )
-        return rungs.limit.extended() if self._can_extend and has_room else None
+        return rungs.limit.extended() if self._can_extend and has_room and not self._untrusted() else None
 
     def _extend(self, left: float) -> bool:
         """Whatever goes wrong at a rung of our own only ends the extension."""

@@ -78,10 +78,12 @@ class CloseCalls:
         open_ones = [trial for trial in self._surveyed if unresolved_share([trial], resolution)]
         for trial in sorted(open_ones, key=lambda t: (draws_to_decide(t, resolution) * t.cost, t.cost)):
             standing = (trial for trial in self._surveyed if trial in self._cache)
-            if reserve.is_spent or unresolved_share(standing, resolution) <= _UNRESOLVED_GOAL:
+            share = unresolved_share(standing, resolution)
+            if reserve.is_spent or share <= _UNRESOLVED_GOAL:
                 return
+            needed = math.ceil(len(open_ones) * (1 - _UNRESOLVED_GOAL / share))  # the others may stay open
             costly = min(_COSTLY_DRAWS * trial.cost, shares.costly_instance)
-            allowance = max(shares.open_instance, shares.reserve / len(open_ones), costly)
+            allowance = max(shares.open_instance, shares.reserve / needed, costly)
             self._evaluator.resolve(trial, resolution, allowance, shares.hopeless_instance)
 
     def _refine(self) -> Iterator[None]:
