@@ -55,6 +55,6 @@ def test_the_worst_ratio_is_searched_for_after_the_first_refutation():
 
 
 def test_the_constant_is_the_best_that_any_instance_or_rung_gives():
-    result = verify(CLAIMS["t-constant-zero"], Settings(budget="quick"))
+    result = verify(CLAIMS["t-constant-zero"], Settings())
     lows = [rung.ratio.low for rung in result.limits[0].rungs] + [point.low for point in result.points]
     assert result.constant == result.ratio.low >= max(low or 0 for low in lows) > 0.9

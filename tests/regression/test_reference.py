@@ -104,6 +104,18 @@ def test_nothing_regressed_is_said_only_of_what_was_compared(project):
     assert "regress" not in project("run spread")
 
 
+def test_an_instance_past_the_declared_rungs_is_compared(project):
+    source = (
+        "from lemmaprobe import claim, exact, lesssim\n"
+        "@claim('late', limits={'d': [2, 4, 8, 16]})\n"
+        "def late(d):\n"
+        "    return lesssim(exact(d / (d + 100)), 1)\n"
+    )
+    project.write("a.py", source)
+    project("pin")
+    assert "nothing regressed" in project("run")
+
+
 def test_other_draws_raise_no_alarm(project):
     project.write("a.py", NORM + MATRIX + SUMS + ROOTS)
     project("pin")

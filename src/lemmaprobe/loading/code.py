@@ -169,7 +169,7 @@ def _definitions(name: str, namespace: Namespace, through: tuple[ast.stmt, ...])
         elif isinstance(node, ast.ImportFrom) and node not in through and name in namespace:
             original = next((alias.name for alias in node.names if alias.asname == name), name)
             importing = namespace["__builtins__"]["__import__"]  # it finds the module that is loaded already
-            with suppress(ImportError, OSError):  # a folder that has moved must not cost the run its results
+            with suppress(ImportError):
                 module = importing(node.module or "", namespace, None, ["__name__"], node.level)
                 yield from _definitions(original, vars(module), (*through, node))
 

@@ -36,7 +36,7 @@ class Translation:
         A value that had no choices came from an example or a rung.
         """
         name = self.names[name]
-        rows = {id(row[name]): row[name] for row in self.claim.fixed_rows if name in row}.values()
+        rows = {id(row[name]): row[name] for row in self.claim.reachable_rows if name in row}.values()
         fits = matches if hint is None else identifies
         fixed = [Built(value, argument, None) for argument in rows if fits(value, canonical(argument))]
         strategy = self.claim.given.get(name)

@@ -25,6 +25,7 @@ class Run:
         require_fit()
         self.results: dict[str, ClaimResult] = {}
         self._claims = {entry.claim.id: entry for entry in claims}
+        self._code = {id: code_of(entry) for id, entry in self._claims.items()}  # now: files may move later
         self._job, self._store, self._reuse = job, store, reuse
         self._shard_count = BUDGETS[job.settings.budget].shards
         self._shards: defaultdict[str, dict[int, ClaimResult]] = defaultdict(dict)
@@ -79,7 +80,7 @@ class Run:
         if len(shards) < self._shard_count:
             return
         parts = [shards[shard] for shard in range(self._shard_count)]
-        code, hypotheses = code_of(entry)
+        code, hypotheses = self._code[task.id]
         result = replace(
             merge(parts),
             file=entry.file,

@@ -13,7 +13,7 @@ from typing import Any, get_args
 
 from hypothesis.strategies import SearchStrategy
 
-from lemmaprobe.engine.language.limits import Limit, Rungs, declared_limits
+from lemmaprobe.engine.language.limits import Limit, Rungs, declared_limits, joint_limit
 from lemmaprobe.errors import ClaimError
 from lemmaprobe.results import Verdict, as_labels
 
@@ -44,6 +44,12 @@ class Claim:
     def fixed_rows(self) -> list[Mapping[str, Any]]:
         """The examples, and then every rung."""
         return [*self.examples, *(rung for limit in self.parsed_limits for rung in limit.rungs)]
+
+    @cached_property
+    def reachable_rows(self) -> list[Mapping[str, Any]]:
+        """Those, and the rungs to which a limit may be extended."""
+        limits = [*self.parsed_limits, *filter(None, [joint_limit(self.parsed_limits)])]
+        return [*self.fixed_rows, *(rung for limit in limits for rung in limit.further_rungs())]
 
     def declares(self, fixed: Mapping[str, Any]) -> bool:
         """Whether each of these values is that of an example or a rung."""

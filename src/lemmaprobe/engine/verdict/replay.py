@@ -31,8 +31,7 @@ def _fixed_arguments(claim: Claim, instance: results.Instance) -> dict[str, Any]
     """The stored values that had no choices, found again among the examples and the limits."""
     fixed = {}
     for name in (name for name in instance.values if name not in instance.choices):
-        rows = [*claim.fixed_rows, *(rung for limit in claim.parsed_limits for rung in limit.further_rungs())]
-        arguments = (row[name] for row in rows if name in row)
+        arguments = (row[name] for row in claim.reachable_rows if name in row)
         matches = [x for x in arguments if same_values(instance.values[name], canonical(x))]
         if not matches:
             return None
