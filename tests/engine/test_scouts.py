@@ -20,6 +20,8 @@ from lemmaprobe.engine.instances.guard import Rejected
 from lemmaprobe.engine.instances.keys import canonical
 from lemmaprobe.engine.instances.shortcut import Shortcut
 from lemmaprobe.engine.search import designs
+from lemmaprobe.engine.search.scout import Scout, Target, scouting
+from lemmaprobe.engine.search.sorties import Sortie
 from lemmaprobe.strategies import log_uniform
 
 UNIT = st.floats(0, 1)
@@ -118,6 +120,17 @@ def test_rounding_does_not_lure_it(check):
         return psd_leq(np.linalg.inv(A + B), np.linalg.inv(A))
 
     assert check(body, {"G": SQUARE, "H": SQUARE}).verdict != "refuted"
+
+
+def test_an_error_that_survives_most_nudges_is_no_suspect():
+    def body(x):
+        return exact(1 + (1e-5 if math.sin(1e11 * x) < 0.7 else -1e-5)) <= 1
+
+    subject = claim("stepwise", {"x": UNIT})(body)
+    sortie = Sortie(Scout(subject), Shortcut(subject, {}, simplest, {}), Target((0,), True))
+    with scouting():
+        sortie.tops({"x": [k / 101]} for k in range(1, 101))
+    assert sortie.suspects == []
 
 
 def test_instances_grow_with_the_free_numbers_and_shrink_with_a_long_body(check):

@@ -16,7 +16,10 @@ _SAME = 1e-11  # of a height: a smaller lead is rounding
 _GRANTED = 1e-12  # a smaller ratio past the bound is within the rounding that every float is granted
 PLATEAU = 1e-7  # a height this near to 0 is a case of equality, where no slope leads on
 _PROGRESS = 0.05  # of the way to the bound, which renews an optimizer's patience
-_NUDGES = (1e-9, -2e-9, 3e-9)  # too small to move a real violation, and large enough to round anew
+# Too small to move a real violation, and large enough to round anew. An error that comes in steps, where a
+# small term is absorbed, survives most nudges, and the search picks out the points where it survives a few.
+_NUDGES = [10 ** (k / 16 - 9) for k in range(32)]
+_STEEPEST = 100  # times a nudge, by which a real violation may move too
 _ASIDE = (0.01, -0.01)  # of each range: a point that raises is a stray if these neighbours do not
 
 
@@ -81,11 +84,13 @@ class Sortie:
     def _is_steady(self, point: Point, height: float) -> bool:
         """Rounding errors must not lure the search. Equal numbers are nudged alike, so a tie stays one."""
         floats = [(where, slot, x) for where, (slot, x) in point.coordinates.items() if slot.kind is float]
-        for nudge in _NUDGES:
+        for turn, nudge in enumerate(_NUDGES, start=1):
             moves = {
-                where: slot.clamp(x * (1 + nudge * math.cos(x * 1e3 % 1e3))) for where, slot, x in floats
+                w: slot.clamp(x * (1 + nudge * math.cos(turn * math.frexp(x)[0] * 1e3)))
+                for w, slot, x in floats
             }
-            if not abs(self._glance(point.moved(moves)).height - height) <= height / 10:
+            allowed = height / 10 + _STEEPEST * nudge * self._target.relative
+            if floats and not abs(self._glance(point.moved(moves)).height - height) <= allowed:
                 return False
         return True
 
