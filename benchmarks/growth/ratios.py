@@ -7,24 +7,24 @@ import math
 
 import numpy as np
 
-from lemmaprobe import Claim, claim, exact, lesssim, mean, sample
+from lemmaprobe import Claim, Quantity, claim, exact, lesssim, mean, sample
 
 NOISES = (0.0, 0.003, 0.01, 0.03)  # the relative standard error that 1e7 of work leaves at the last rung
 _TOP_COST, _LEAST_COST = 1e4, 1e3  # of a draw: declared, so that a claim takes little real time
 
 
-def _scale(rng, low, high):
+def log_uniform(rng, low, high):
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
 def power(rng, top):
-    p, offset = _scale(rng, 0.1, 1.5), rng.uniform(0, 3)
+    p, offset = log_uniform(rng, 0.1, 1.5), rng.uniform(0, 3)
     return lambda x: offset + x**p
 
 
 def late_power(rng, top):
     """A second term that is only a tenth to three times the first at the last rung."""
-    p, share = rng.uniform(0.25, 1), _scale(rng, 0.1, 3)
+    p, share = rng.uniform(0.25, 1), log_uniform(rng, 0.1, 3)
     return lambda x: 1 + share * (x / top) ** p
 
 
@@ -56,12 +56,12 @@ def negative_growth(rng, top):
 
 
 def constant(rng, top):
-    size = _scale(rng, 1e-3, 1e6) * rng.choice([1, 1, 1, -1])
+    size = log_uniform(rng, 1e-3, 1e6) * rng.choice([1, 1, 1, -1])
     return lambda x: size
 
 
 def falling(rng, top):
-    p, floor = _scale(rng, 0.1, 1.5), rng.choice([0, rng.random()])
+    p, floor = log_uniform(rng, 0.1, 1.5), rng.choice([0, rng.random()])
     return lambda x: floor + x**-p
 
 
@@ -77,18 +77,18 @@ def slow_plateau(rng, top):
 
 def late_plateau(rng, top):
     """A power that bends between a hundredth of the last rung and twice that rung."""
-    p, knee, way = rng.choice([0.5, 1]), top * _scale(rng, 0.01, 2), rng.integers(3)
+    p, knee, way = rng.choice([0.5, 1]), top * log_uniform(rng, 0.01, 2), rng.integers(3)
     bend = [lambda u: u / (1 + u), lambda u: -math.expm1(-u), lambda u: min(u, 1)][way]
     return lambda x: bend(x / knee) ** p
 
 
 def hump(rng, top):
-    peak, floor, p = top * _scale(rng, 0.01, 1), rng.uniform(0, 1), rng.uniform(0.5, 1)
+    peak, floor, p = top * log_uniform(rng, 0.01, 1), rng.uniform(0, 1), rng.uniform(0.5, 1)
     return lambda x: floor + 1 / ((x / peak) ** p + (peak / x) ** p)
 
 
 def two_plateaus(rng, top):
-    knee, size = top * _scale(rng, 0.01, 0.5), rng.uniform(0.2, 2)
+    knee, size = top * log_uniform(rng, 0.01, 0.5), rng.uniform(0.2, 2)
     return lambda x: 1 - 1 / (1 + x) + size * x / (x + knee)
 
 
@@ -104,22 +104,31 @@ GROWING = [
 BOUNDED = [constant, falling, early_plateau, slow_plateau, late_plateau, hump, two_plateaus]
 
 
+def random_rungs(rng) -> list[int]:
+    step, count = [(2, 7), (4, 4), (4, 5), (4, 6), (8, 4), (10, 4), (2, 5)][rng.integers(7)]
+    first = int(rng.choice([2, 4, 8, 16]) if step < 10 else 10)
+    return [first * step**k for k in range(count)]
+
+
+def measured(value: float, error: float, cost_share: float) -> Quantity:
+    """1e7 of work leaves this standard error where a draw has its full cost, as at the last rung."""
+    if not error:
+        return exact(value)
+    spread, cost = error * math.sqrt(1e7 / _TOP_COST), max(_TOP_COST * cost_share, _LEAST_COST)
+    return mean(sample(lambda rng, n: rng.normal(value, spread, n), cost))
+
+
 def generated(seed: int, number: int) -> tuple[Claim, str, float]:
     """The claim, which expects its true verdict; its shape; and its noise."""
     rng = np.random.default_rng([seed, number])
     family = (GROWING + BOUNDED)[number % len(GROWING + BOUNDED)]
-    step, count = [(2, 7), (4, 4), (4, 5), (4, 6), (8, 4), (10, 4), (2, 5)][rng.integers(7)]
-    rungs = [int(rng.choice([2, 4, 8, 16]) if step < 10 else 10)]
-    rungs += [rungs[0] * step**k for k in range(1, count)]
+    rungs = random_rungs(rng)
     shape, noise, steepness = family(rng, rungs[-1]), rng.choice(NOISES), rng.choice([0, 1, 1, 1.5])
     size = max(abs(shape(x)) for x in rungs[-4:])
 
     def body(x):
-        if not noise:
-            return lesssim(exact(shape(x)), 1)
-        spread = noise * math.sqrt(1e7 / _TOP_COST) * (abs(shape(x)) if shape(rungs[0]) > 0 else size)
-        cost = max(_TOP_COST * (x / rungs[-1]) ** steepness, _LEAST_COST)
-        return lesssim(mean(sample(lambda rng, n: rng.normal(shape(x), spread, n), cost)), 1)
+        error = noise * (abs(shape(x)) if shape(rungs[0]) > 0 else size)
+        return lesssim(measured(shape(x), error, (x / rungs[-1]) ** steepness), 1)
 
     expect = "unbounded" if family in GROWING else "supported"
     return (

@@ -88,6 +88,11 @@ def scalar_inverse_moment(m: int, r: float) -> float:
     return math.exp((math.lgamma(m / 2 - r) - math.lgamma(m / 2)) / r) / 2
 
 
+def gaussian_norm(d: int, r: float) -> float:
+    """(E‖g‖^r)^{1/r} for g ~ N(0, I_d)."""
+    return math.sqrt(2) * math.exp((math.lgamma((d + r) / 2) - math.lgamma(d / 2)) / r)
+
+
 def chi_square_moment(r: float) -> float:
     """‖χ²_1‖_r."""
-    return 2 * math.exp((math.lgamma(r + 0.5) - math.lgamma(0.5)) / r)
+    return gaussian_norm(1, 2 * r) ** 2

@@ -7,7 +7,7 @@ Parameters:
     root: $\Sigma_W^{1/2}$
 """
 
-from math import exp, lgamma, sqrt
+from math import exp, sqrt
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from lemmaprobe import Comparison, Sample, exact, moment, quantile, sample, tend
 from lemmaprobe.noise import Gaussian, Noise, ThreePoint
 from lemmaprobe.strategies import Matrix, log_uniform, matrices, noises, psd_matrices
 
+from ._closed_forms import gaussian_norm
 from ._effort import claim
 from ._labels import label_noise
 from ._setting import integers
@@ -69,11 +70,6 @@ def gaussian_identity(d: int, r: float) -> Comparison:
     grows.
     """
     return tends_to(exact(gaussian_norm(d, r) / (sqrt(d) + sqrt(r))), 1)
-
-
-def gaussian_norm(d: int, r: float) -> float:
-    """(E‖g‖^r)^{1/r} for g ~ N(0, I_d)."""
-    return sqrt(2) * exp((lgamma((d + r) / 2) - lgamma(d / 2)) / r)
 
 
 def image(noise: Noise, M: Matrix, root: Matrix, d: int) -> tuple[Sample, np.ndarray]:

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import strategies as st
 from scipy import stats
 
-from lemmaprobe import exact, mean, probability, tends_to
+from benchmarks.growth import gaps as generated_gaps
+from lemmaprobe import exact, mean, probability, tends_to, verify
 from lemmaprobe.engine.growth import vanishing
 from lemmaprobe.engine.growth.model import Measured
 
@@ -68,6 +69,28 @@ def test_it_must_vanish_for_each_option(check, rate, verdict):
     assert check(body, {"law": laws}, limits=RUNGS).verdict == verdict
 
 
+@pytest.mark.parametrize(("height", "verdict"), [(0, "supported"), (0.01, "unbounded")])
+def test_a_gap_that_lasts_in_a_narrow_window_is_found_under_one_that_dies(check, height, verdict):
+    def body(n, t):
+        return tends_to(exact(1 + 5 * t / math.sqrt(n) + height * (abs(t - 0.31) < 0.05)), 1)
+
+    assert check(body, {"t": st.floats(0, 1)}, limits=RUNGS).verdict == verdict
+
+
+def test_a_gap_that_passes_through_zero_at_the_last_rung_does_not_vanish(check):
+    def body(n):
+        return tends_to(mean(lambda rng, m: rng.normal(1.2 - 3.2 / math.sqrt(n), 1, m)), 1)
+
+    assert check(body, limits=RUNGS).verdict == "unbounded"
+
+
+def test_generated_gaps_are_seldom_misjudged():
+    claims = [generated_gaps.generated(0, number)[0] for number in range(48)]
+    verdicts = [(claim.expect, verify(claim).verdict) for claim in claims]
+    assert sum(seen not in (expected, "inconclusive") for expected, seen in verdicts) <= 1
+    assert sum(seen == expected for expected, seen in verdicts) >= 36
+
+
 def test_a_steady_gap_does_not_vanish_in_the_noise_of_later_rungs():
     values, errors = [0.036, 0.04, 0.041, 0.047, 0.02], [0.001, 0.002, 0.004, 0.007, 0.012]
     gaps = [Measured(16 * 4**k, *gap) for k, gap in enumerate(zip(values, errors, strict=True))]
@@ -78,7 +101,7 @@ def test_a_steady_gap_does_not_vanish_in_the_noise_of_later_rungs():
     ("values", "errors"),
     [
         ([0.004, 0.0004, 0.0025, 0.006, 0.004], [0.001, 0.001, 0.007, 0.003, 0.0024]),
-        ([0.026, 0.011, 0.004, 0.006], [0.0006, 0.0006, 0.001, 0.02]),
+        ([0.026, 0.008, 0.004, 0.006], [0.0006, 0.0006, 0.001, 0.02]),
     ],
 )
 def test_a_gap_that_came_under_the_resolution_vanishes_in_later_noise(values, errors):

@@ -106,7 +106,7 @@ def _chosen(claim: Claim, trials: list[Trial], result: ClaimResult) -> list[Tria
     aims = [aim_at(height, indices) for indices in places(fit)[:_TIGHT] for height in heights]
     tight = [trial for aim in aims for trial in peaks(fit, aim, _TIGHT)]
     tight = (tight or peaks(fit, aim_at(absolute_gap), _TIGHT))[: _INSTANCES // 2]
-    rows = [{**claim.lowest_rungs, **example} for example in claim.examples]
+    rows = [fixed for _, _, fixed in survey.examples(claim)][1:]  # the first is no example
     examples = filter(None, (next((t for t in trials if t.instance.is_at(row)), None) for row in rows))
     chosen = dict.fromkeys(
         [*last[: _INSTANCES // 4], *tight, *last, *examples, *far_apart(fit, _MOST_INSTANCES)]

@@ -28,7 +28,6 @@ _ROUGH = 0.05  # the relative error of a mean from which a few draws may carry i
 _MOST_ENTRIES = 256  # each has a total for each root
 FEWEST_ROOTS, _MOST_ROOTS = 128, 2048  # of an exploration; with the most, rows cost as much as calls
 _ANNEALED_ROOTS = 384  # it makes several times the moves, and loses fewer roots
-_JUMP_WORK = 5e7  # to follow what even a brief audit has found: half a second
 _FEWEST_LEVELS = 6  # with less work than these take, splitting is not tried
 _FEWEST_WIDENED, _MOST_WIDENED, _WIDENED_SHARE = 256, 2**15, 0.15
 _MOST_ROWS = 2**21  # of one batch, over all its levels and entries
@@ -62,6 +61,7 @@ class Reach(NamedTuple):
     audit: bool = False  # also means that look settled, which are kept as they are unless something is hidden
     split: bool = True
     thorough: bool = True  # try splitting even if widened draws have found what was hidden
+    following: float = 5e7  # to follow what even a brief audit has found: half a second
 
 
 def is_out_of_sight(average: Average, estimate: Estimate, n: int) -> bool:
@@ -140,7 +140,7 @@ class Exploration:
             is_affordable = min(steered.most_rows, most / steered.row_cost) >= SCAN_ROWS
             if is_affordable and (route := Annealed.scan(steered, measure.score, measure.jump, self._rng)):
                 route, rows = route.explore(
-                    steered, measure.score, n, self._rng, depth, max(most, _JUMP_WORK)
+                    steered, measure.score, n, self._rng, depth, max(most, self._reach.following)
                 )
                 return _Run(Course(route, measure.fitted(route, rows, n)), rows, n)
         return None
@@ -244,8 +244,9 @@ class Exploration:
             return wide
         split = self.split(measure)
         by_splitting = measure.hidden(split.rows, split.n, plain) if split else 0.0
-        if split and by_splitting > 1 and self._reach.most < _JUMP_WORK and self._was_cut_short(split):
-            split = self.split(measure, _JUMP_WORK)  # a course that ends too early never gives an upper end
+        following = self._reach.following
+        if split and by_splitting > 1 and self._reach.most < following and self._was_cut_short(split):
+            split = self.split(measure, following)  # a course that ends too early never gives an upper end
         is_covered = self._is_narrow or (
             wide and by_widening > 1 and self.estimate(wide).roughness < _PRECISE / 2
         )

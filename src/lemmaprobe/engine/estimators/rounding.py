@@ -100,7 +100,8 @@ class RoundingTest:
 
     def _fork(self) -> tuple[int, Connection]:
         kind = type(cache(id))
-        caches = [x for x in gc.get_objects() if type(x) is kind and is_users(getattr(x, "__module__", ""))]
+        everyones = (x for x in gc.get_referrers(kind) if type(x) is kind)
+        caches = [x for x in everyones if is_users(getattr(x, "__module__", ""))]
         near, far = Pipe()
         if not (process := os.fork()):
             near.close()
@@ -115,6 +116,7 @@ class RoundingTest:
                 forget()
 
         try:
+            gc.freeze()  # or a collection would copy the parent's whole memory
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
             while True:

@@ -26,6 +26,7 @@ _SCREEN = 3.1  # standard errors, passed by chance once in 500
 _TEST_BATCHES, _TEST_LEVEL = 96, 1e-7  # after two screens, a sound draw fails once in 1e12
 _FEWEST_VARYING = 48  # values other than the commonest; with fewer, the means of batches are far from normal
 _MOST_AVERAGES = 4  # of one instance
+_MOST_ROWS = 4096  # of a batch: enough to see a shared part that makes up a thousandth of the variance
 _SAME = {"rtol": 1e-9, "atol": 1e-12}  # an iterative solver may start at random, and end this far apart
 
 _RANDOM_STRATEGY = (
@@ -118,7 +119,7 @@ def check_draws(models: Models, instance: Instance, work: float) -> None:
     """Raise Broken if the claim is miswritten at this instance. It takes about this much work."""
     with suppress(Rejected, SetAside):
         model = models.again(instance)
-        size = int(min(work / max(model.sampler.cost, 1) / _BATCHES, model.sampler.batch_size))
+        size = int(min(work / max(model.sampler.cost, 1) / _BATCHES, model.sampler.batch_size, _MOST_ROWS))
         with instance.guarded(), hypothesis_context():
             _check_repeatable(models, instance, model, max(size, 1))
         if size > _SMALL_BATCH:

@@ -43,13 +43,14 @@ class Population:
     def split(self, weight: float) -> None:
         """Into copies of about this weight."""
         copies = np.maximum(self._copies(weight), 1)
-        self.rows = self.rows._replace(weights=self.rows.weights / copies)
-        self._take(np.repeat(np.arange(len(copies)), copies))
+        self._multiply(copies, self.rows.weights / copies)
 
     def resample(self, weight: float) -> None:
         """Into copies of exactly this weight. A lighter row may get none."""
-        copies = self._copies(weight)
-        self.rows = self.rows._replace(weights=np.full(len(copies), weight))
+        self._multiply(self._copies(weight), np.full(len(self.z), weight))
+
+    def _multiply(self, copies: np.ndarray, weights: Array) -> None:
+        self.rows = self.rows._replace(weights=weights)
         self._take(np.repeat(np.arange(len(copies)), copies))
 
     def _copies(self, weight: float) -> np.ndarray:

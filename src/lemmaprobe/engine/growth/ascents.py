@@ -205,19 +205,30 @@ class _Follower:
                         )
                         yield replace(ascent, growth=growth, held=(), is_range_end=True)
 
+    def _widest(self, limit: Limit, others: list[str], work: float) -> list[Held]:
+        """The setting with the widest gap at the last rung."""
+        search = self._search(replace(limit, rungs=limit.rungs[-1:], sizes=limit.sizes[-1:]), {}, work)
+        search.search_upward(self._starts)
+        worst = (trial.instance for trial in search.champions.values())
+        return [held_as(instance.choices, others) for instance in worst if not instance.delicate]
+
     def vanishing(self) -> Iterator[Ascent]:
-        """At each value of the other parameters: a few settings, and the worst at the last rung."""
+        """At each value of the other parameters: a few settings, and the worst at the last rung.
+
+        A gap that lasts may be covered there by one that dies away, so the furthest rung is searched too.
+        """
         work = self._work / len(self._claim.parsed_limits)
         for limit in self._claim.parsed_limits:
             others = [name for name in self._claim.given if name not in limit.rungs[0]]
             settings = holdings(self._claim, others)
-            search = self._search(replace(limit, rungs=limit.rungs[-1:], sizes=limit.sizes[-1:]), {}, work)
-            search.search_upward(self._starts)
-            for worst in (
-                trial.instance for trial in search.champions.values() if not trial.instance.delicate
-            ):
-                settings += [held for held in [held_as(worst.choices, others)] if held not in settings]
-            yield from self._apart(limit, settings, work)
+            settings += [held for held in self._widest(limit, others, work) if held not in settings]
+            ascents = self._apart(limit, settings, work)
+            furthest = limit.extended_to(max(size for ascent in ascents for size in [0.0, *ascent.sizes]))
+            if others and furthest != limit and all(a.growth.trend == "bounded" for a in ascents):
+                with self._climber.evaluator.off_the_record(), suppress(Broken):
+                    if later := [held for held in self._widest(furthest, others, work) if held not in settings]:
+                        ascents += [a.doubted(a.growth.note) for a in self._apart(limit, later, work / 2)]
+            yield from ascents
 
 
 def climb_limits(climber: Climber, trials: list[Trial]) -> Iterator[Ascent]:

@@ -83,6 +83,12 @@ class Leaders(dict[int, Trial]):
             error = float(reading.ratio.radius)  # what the claim has declared
         return Measured(self._rungs.limit.sizes[rung], value, math.hypot(error, self.search_error * value))
 
+    def signed(self, rung: int, trial: Trial) -> Measured:
+        """A gap of a `tends_to` is negative below its value."""
+        point, reading = self.measured(rung, trial), self.reading(trial)
+        is_below = reading.relation.two_sided and reading.left.mid < reading.right.mid
+        return point._replace(value=-point.value) if is_below else point
+
     def afresh(self, trial: Trial) -> Trial:
         if trial.instance.key not in self._fresh:
             fresh = self._fresh[trial.instance.key] = trial.afresh(Purpose("growth"))

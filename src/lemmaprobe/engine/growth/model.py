@@ -26,14 +26,17 @@ class Fit:
 
     def __init__(self, points: Sequence[Measured]) -> None:
         sizes, values, errors = np.array(points).T
-        logs, self.scale = np.log(sizes), max(np.abs(values).max(), TINY)
+        logs, self.scale = np.log(sizes), max(np.abs(values).max(), errors.min(), TINY)
         self.span = logs[-1] - logs[0]
         values, errors = values / self.scale, errors / self.scale
         weights = np.hypot(errors, _MODEL_ERROR * np.ptp(values) + _ROUNDING) ** -2.0
         # γ is a curvature, which three neighbouring rungs show as well as the last of them is known.
         self.log_size = max(float(np.average(logs[1:-1], weights=weights[2:])), 1.0)
         shapes = np.expm1(_GAMMAS[:, None] * (logs - logs[-1]))
-        shapes = shapes / -shapes[:, :1]
+        shapes, self._remaining = shapes / -shapes[:, :1], 1 / shapes[:, 0]
+        # At infinity each falling shape is this far above its mean over the points.
+        self._remaining -= shapes @ weights / weights.sum()
+        self._mean, self._weight = values @ weights / weights.sum(), weights.sum()
         shapes, values = (x - (x @ weights / weights.sum())[..., None] for x in (shapes, values))
         self._precisions = np.square(shapes) @ weights
         self._rises = shapes @ (weights * values) / self._precisions
@@ -43,10 +46,22 @@ class Fit:
         # What the model cannot follow counts as noise.
         noise = max(self.misfit, 1.0) ** 2
         self._excess, self._precisions = (squares - squares[self._best]) / noise, self._precisions / noise
+        self._weight /= noise
 
     def gamma(self, z: float) -> Interval:
         fitting = _GAMMAS[self._excess <= z * z]
         return Interval(fitting[0], _GAMMAS[self._best], fitting[-1])
+
+    def limit(self, z: float) -> Interval:
+        """The value at infinity. It may be anything while a model that fits does not level off."""
+        fits = self._excess <= z * z
+        if _GAMMAS[fits][-1] > 0:
+            return Interval(-np.inf, np.nan, np.inf)
+        ends = self._mean + self._rises * self._remaining
+        variances = 1 / self._weight + np.square(self._remaining) / self._precisions
+        reach = np.sqrt((z * z - self._excess[fits]) * variances[fits])
+        low, high = (ends[fits] - reach).min(), (ends[fits] + reach).max()
+        return Interval(*(float(self.scale * end) for end in (low, ends[self._best], high)))
 
     def rise(self, z: float, least_gamma: float = -np.inf) -> Interval:
         """Among the models with at least this γ. Its upper end is -inf if none of them fits."""

@@ -92,7 +92,8 @@ class Profile:
     @property
     def _scale(self) -> float:
         """What the precision is a share of. A gap is held against its value, or else against its draws."""
-        last = [self.leaders.reading(self.leaders[rung]) for rung in self.leaders.last_rungs(WINDOW)]
+        count = max(WINDOW, 2 * len(self.leaders) // 3 * self.is_vanishing)
+        last = [self.leaders.reading(self.leaders[rung]) for rung in self.leaders.last_rungs(count)]
         largest = max((abs(reading.score) for reading in last), default=0.0)
         if not last or not self.is_vanishing:
             return largest
@@ -117,7 +118,7 @@ class Profile:
     def _points(self) -> list[Measured]:
         leaders = self.leaders
         return [
-            leaders.measured(rung, trial)
+            leaders.signed(rung, trial)
             for rung, trial in leaders.items()
             if leaders.is_trusted(trial) and self.rungs.aim(trial) != NOWHERE
         ]
@@ -159,7 +160,7 @@ class Profile:
             return False
         leaders, rung = self.leaders, len(longer.rungs) - 1
         before, last = (leaders.measured(each, leaders[each]) for each in leaders.last_rungs(2))
-        error = max(_STEP_PRECISION * abs(last.value - before.value), last.error)
+        error = max(_STEP_PRECISION * min(abs(last.value - before.value), abs(last.value)), last.error)
         draws = max(self.top.draws * (last.error / error) ** 2 if error else 0, FEWEST_DRAWS)
         try:
             call, draw = self.rungs.forecast(longer, leaders)

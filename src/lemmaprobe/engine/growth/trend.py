@@ -17,10 +17,10 @@ from lemmaprobe.engine.language.intervals import Interval
 Trend = Literal["bounded", "unbounded", "undecided"]
 
 SURE = 2.5  # standard errors, so that an end of an interval errs under once in a hundred
-_ACCUSING = 3  # the same for an accusation, which the test gets many chances to make
+ACCUSING = 3  # the same for an accusation, which the test gets many chances to make
 FEWEST, WINDOW, LONGEST = 3, 4, 7  # rungs: to fit the model; to test it too; and to see a slow decay
 _APART = 1.9  # rungs that lie closer than doubling add more noise than they tell
-_SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
+SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
 _DRIFTS = 4  # a γ that drifts from rung to rung is taken to go on for this many more
 _SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
 _LEANING = 0.2  # a root with its lower-order terms, as in the largest of x normals, fits γ that much lower
@@ -54,7 +54,7 @@ def exponent(points: Sequence[Measured]) -> Interval | None:
     return Interval.around(float(weights @ np.log(values)), SURE * math.hypot(*weights * errors / values))
 
 
-def _longest_fit(points: Sequence[Measured]) -> Fit:
+def longest_fit(points: Sequence[Measured]) -> Fit:
     """To as many of the last rungs as the model can follow. Three fit whatever they are, a stray one too."""
     for count in range(len(points), FEWEST, -1):
         if (fit := Fit(points[-count:])).misfit <= SURE * (2 if count == WINDOW else 1):
@@ -85,7 +85,7 @@ def _climbs(fit: Fit) -> bool:
 
 def _is_bounded(points: Sequence[Measured], longest: Fit, final: bool) -> bool:
     """Whether no model that fits both fails to level off and rises by more than can be resolved."""
-    fit, drift = _longest_fit(points[-WINDOW:]), max(_drift(points, SURE / 2), 0)
+    fit, drift = longest_fit(points[-WINDOW:]), max(_drift(points, SURE / 2), 0)
     border, pace = -1 / fit.log_size - _DRIFTS * drift, fit.scale / (2 * fit.log_size)
     rises, levels, last = fit.rise(SURE).low > 0, fit.gamma(SURE).mid < border, _slope(*points[-2:])
     # The last rungs alone may be too noisy to show growth, or lie between the steps of a staircase.
@@ -116,10 +116,10 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
     points = [measured[k]._replace(size=measured[k].size / unit) for k in spaced([m.size for m in measured])]
     if len(points) < (FEWEST if final else WINDOW):
         return Growth("undecided", f"the test needs {FEWEST} rungs, each twice the last", exponent(points))
-    slope, fit = exponent(points), _longest_fit(points)
+    slope, fit = exponent(points), longest_fit(points)
     if _is_bounded(points, fit, final):
         return Growth("bounded", "it levels off or falls", slope)
-    gamma, border = fit.gamma(_ACCUSING), -min(1 / fit.log_size, _SLOWEST_PLATEAU)
+    gamma, border = fit.gamma(ACCUSING), -min(1 / fit.log_size, SLOWEST_PLATEAU)
     if fit.rise(SURE).low <= 0:
         is_late = _slope(*points[-2:]).low > 0
         note = "it starts to rise at the last rung" if is_late else "its noise hides whether it rises"

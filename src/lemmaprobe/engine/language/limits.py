@@ -47,6 +47,10 @@ class Limit:
         rungs = [*self.rungs, dict(zip(names, values, strict=True))]
         return replace(self, rungs=rungs, sizes=sizes) if sizes else None
 
+    def extended_to(self, size: float) -> "Limit":
+        longer = self.extended()
+        return longer.extended_to(size) if longer and longer.sizes[-1] <= size else self
+
     def further_rungs(self) -> Iterator[dict[str, Any]]:
         limit: Limit | None = self
         for _ in range(MOST_FURTHER_RUNGS):

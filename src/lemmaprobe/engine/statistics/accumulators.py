@@ -61,20 +61,25 @@ class Largest:
 
     def __init__(self, keep: int) -> None:
         self.keep = keep
-        self._rows: Array | None = None
+        self._parts: list[Array] = []
+        self._floor: Array | None = None  # no lower value is among them
 
     def add(self, rows: Array) -> None:
-        if self._rows is not None:
-            if len(rows) == 1 and self._rows.shape[1] == self.keep:
-                rows = rows[rows > self._rows[0, 0]][None]
-            rows = np.concatenate([self._rows, rows], axis=1)
+        wanted = None if self._floor is None else (rows > self._floor).any(axis=0)
+        self._parts.append(rows.copy() if wanted is None else rows.compress(wanted, axis=1))
+        if sum(part.shape[1] for part in self._parts) > 2 * self.keep:
+            self._floor = self._pruned()[:, :1]
+
+    def _pruned(self) -> Array:
+        """The least comes first."""
+        rows = np.concatenate(self._parts, axis=1)
         if rows.shape[1] >= self.keep:
-            rows = np.partition(rows, -self.keep, axis=1)[:, -self.keep :]  # the least comes first
-        self._rows = rows.copy()
+            rows.partition(-self.keep, axis=1)
+        self._parts = [rows[:, -self.keep :].copy()]
+        return self._parts[0]
 
     def descending(self) -> Array:
-        assert self._rows is not None
-        return np.sort(self._rows, axis=1).T[::-1]
+        return np.sort(self._pruned(), axis=1).T[::-1]
 
 
 class Moments:

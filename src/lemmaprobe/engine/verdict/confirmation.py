@@ -149,7 +149,8 @@ class Confirmation:
     def _test(self, fresh: Trial, index: int, seen: Reading) -> Witness | None:
         cost = fresh.cost
         # An asymptotic interval cannot see an event rarer than its sample, so it gets a large one.
-        ample = min(self._shares.ample_test / cost, _MOST_AMPLE)
+        work = self._shares.later_test if self._scrutiny.has_witness else self._shares.ample_test
+        ample = min(work / cost, _MOST_AMPLE)
         n = _draws_to_show(fresh.draws, seen, _FIRST_SAFETY)
         while self._evaluator.look(fresh, n := max(min(n, self._work_left / cost), FEWEST_DRAWS)):
             self._work_left -= n * cost

@@ -30,7 +30,8 @@ def _least_ratio(reading: Reading) -> float:
 
 def _lacks_an_end(trial: Trial) -> bool:
     reading = trial.readings[trial.highest(tightness)]
-    return not reading.still and bool(reading.ratio and math.isinf(reading.ratio.radius))
+    shown = filter(None, (reading.left, reading.right, reading.ratio))
+    return not reading.still and any(math.isinf(interval.radius) for interval in shown)
 
 
 def measure(evaluator: Evaluator, cache: Cache, preset: Preset, shares: Shares) -> Figures:
@@ -44,7 +45,8 @@ def measure(evaluator: Evaluator, cache: Cache, preset: Preset, shares: Shares) 
         ):
             return None
         evaluator.resolve(fresh, preset.fine_resolution, shares.report, shares.hopeless_report)
-        while _lacks_an_end(fresh) and evaluator.grow(fresh, math.inf, shares.hopeless_report):
+        fresh_work = fresh.work
+        while _lacks_an_end(fresh) and evaluator.grow(fresh, math.inf, fresh_work + shares.open_end):
             pass
         sharper = fresh.draws > trial.draws and not unresolved_share([fresh], preset.resolution)
         if fresh.violation is not None or sharper or cache.hides_constant:

@@ -68,6 +68,7 @@ class Shares:
 
         # A confirmation decides the verdict, so it may cost more than the whole search.
         self.confirmations, self.ample_test, self.withheld_test = 2 * work, work / 10, work / 20
+        self.later_test = work / 40  # in place of an ample one, for a witness that no verdict rests on
         self.sharpening, self.sharpened_look, self.sharpened_tests = work / 12, work / 192, work / 4
         self.worst_instances, self.smallest_instances = instances / 3, 2 * instances / 3
 
@@ -80,3 +81,4 @@ class Shares:
         )
         self.deep_reserve = 2 * reserve
         self.doubt = reserve / 10
+        self.open_end = reserve / 5  # of a side of the worst instance
