@@ -93,4 +93,8 @@ def generated(seed: int, number: int) -> tuple[Claim, str, float]:
         return tends_to(measured(1 + gap(x), noise, (x / rungs[-1]) ** steepness), 1)
 
     expect = "unbounded" if family in LASTING else "supported"
-    return claim(f"gap-{seed}-{number}", limits={"x": rungs}, expect=expect)(body), family.__name__, float(noise)
+    return (
+        claim(f"gap-{seed}-{number}", limits={"x": rungs}, expect=expect)(body),
+        family.__name__,
+        float(noise),
+    )

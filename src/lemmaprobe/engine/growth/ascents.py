@@ -11,7 +11,7 @@ from lemmaprobe.engine.growth.cases import held_as, holdings, rising_cases
 from lemmaprobe.engine.growth.profiles import Profile
 from lemmaprobe.engine.growth.range_ends import is_far, undeclared_limits
 from lemmaprobe.engine.growth.rungs import Climber, Held, RungSearch
-from lemmaprobe.engine.growth.trend import WINDOW, Growth
+from lemmaprobe.engine.growth.trend import CONVINCING, WINDOW, Growth, exponent
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.language.intervals import Interval
@@ -23,7 +23,6 @@ from lemmaprobe.formatting import format_values
 _STARTS = 3  # hills of the ranges that are tried at each rung
 _FAR_ENOUGH = 16  # times the last declared rung: growth in only some cases may be a plateau that they delay
 _ABOVE = 2  # times the other limits' ratios: a sum of two terms has that much over its larger one
-_POWER = 0.1  # a smaller exponent may be a logarithm, or a slow plateau
 
 
 @dataclass(frozen=True)
@@ -53,10 +52,6 @@ class Ascent:
     @property
     def is_vanishing(self) -> bool:
         return any(trial.readings[index].relation.two_sided for trial, index in self.tops)
-
-    @property
-    def is_steep(self) -> bool:
-        return bool(self.growth.exponent and self.growth.exponent.low > _POWER)
 
     @property
     def held_values(self) -> dict[str, object]:
@@ -194,16 +189,28 @@ class _Follower:
             [*peaks(self._trials, self._aim, 1), *peaks([*self._trials, *tops], self._aim, 1)]
         ):
             for limit in undeclared_limits(self._claim, worst.instance):
-                others = [name for name in worst.instance.choices if name != limit.name]
+                others = [name for name in worst.instance.choices if name not in limit.rungs[0]]
+                held = held_as(worst.instance.choices, others)
                 with suppress(Broken):  # its strategy may not give these values
-                    ascent, _ = self._ascend(limit, held_as(worst.instance.choices, others), work / 2)
-                    if ascent.growth.trend == "unbounded" and (
-                        ascent.is_steep or ascent.extension >= _FAR_ENOUGH
-                    ):
-                        growth = replace(
-                            ascent.growth, trend="undecided", note="it rises toward the end of a range"
-                        )
+                    ascent, profile = self._ascend(limit, held, work / 2)
+                    if rising := self._rising(ascent, profile, work / 2):
+                        growth = Growth("undecided", "it rises toward the end of a range", rising.exponent)
                         yield replace(ascent, growth=growth, held=(), is_range_end=True)
+
+    def _rising(self, ascent: Ascent, profile: Profile, work: float) -> Growth | None:
+        """Its growth, unless it levels off past the range, at a height that the limits do not raise."""
+        if ascent.growth.trend != "bounded":
+            lasts = ascent.growth.trend == "unbounded" and ascent.extension >= _FAR_ENOUGH
+            return ascent.growth if ascent.growth.is_steep or lasts else None
+        within = Growth("undecided", exponent=exponent(profile.points()[: profile.rungs.asked]))
+        declared, fixed = self._claim.parsed_limits, profile.top.instance.fixed
+        for limit in [*filter(None, [joint_limit(declared)]), *declared] * within.is_steep:
+            with self._climber.evaluator.off_the_record():
+                raised, _ = self._ascend(replace(limit, declared=False, fixed=fixed), profile.rungs.held, work)
+            is_open = raised.growth.trend != "bounded" and raised.growth.is_steep
+            if is_open or raised.height > (1 + CONVINCING) * ascent.height > 0:
+                return within
+        return None
 
     def _widest(self, limit: Limit, others: list[str], work: float) -> list[Held]:
         """The setting with the widest gap at the last rung."""
@@ -226,7 +233,9 @@ class _Follower:
             furthest = limit.extended_to(max(size for ascent in ascents for size in [0.0, *ascent.sizes]))
             if others and furthest != limit and all(a.growth.trend == "bounded" for a in ascents):
                 with self._climber.evaluator.off_the_record(), suppress(Broken):
-                    if later := [held for held in self._widest(furthest, others, work) if held not in settings]:
+                    if later := [
+                        held for held in self._widest(furthest, others, work) if held not in settings
+                    ]:
                         ascents += [a.doubted(a.growth.note) for a in self._apart(limit, later, work / 2)]
             yield from ascents
 

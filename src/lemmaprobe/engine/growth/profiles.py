@@ -100,6 +100,11 @@ class Profile:
         spread = 1.0 if last[-1].still else last[-1].error * math.sqrt(self.top.draws)
         return abs(last[-1].right.mid) or max(largest, spread)
 
+    def _resolution(self, final: bool) -> float:
+        """A smaller gap counts as 0."""
+        preset = self._budget.preset
+        return self._scale * (preset.resolution if final else preset.fine_resolution)
+
     def _sharpen(self, with_rivals: bool) -> None:
         self.leaders.sharpen_all(self._precision * self._scale, self._allowance, with_rivals)
 
@@ -115,7 +120,7 @@ class Profile:
             if t.sampled
         )
 
-    def _points(self) -> list[Measured]:
+    def points(self) -> list[Measured]:
         leaders = self.leaders
         return [
             leaders.signed(rung, trial)
@@ -129,11 +134,9 @@ class Profile:
 
     def _judge(self, final: bool) -> Growth:
         if self.is_vanishing:
-            preset = self._budget.preset
-            resolution = self._scale * (preset.resolution if final else preset.fine_resolution)
-            growth = vanishing.assess(self._points(), final, resolution)
+            growth = vanishing.assess(self.points(), final, self._resolution(final))
         else:
-            growth = trend.assess(self._points(), final)
+            growth = trend.assess(self.points(), final)
         if growth.trend == "bounded" and self.rungs.lost_a_rise:
             return replace(
                 growth, trend="undecided", note="its worst case still rose where it passed the depth"
@@ -160,7 +163,10 @@ class Profile:
             return False
         leaders, rung = self.leaders, len(longer.rungs) - 1
         before, last = (leaders.measured(each, leaders[each]) for each in leaders.last_rungs(2))
-        error = max(_STEP_PRECISION * min(abs(last.value - before.value), abs(last.value)), last.error)
+        noise = (
+            min(last.error, self._resolution(final=True) / trend.SURE) if self.is_vanishing else last.error
+        )
+        error = max(_STEP_PRECISION * min(abs(last.value - before.value), abs(last.value)), noise)
         draws = max(self.top.draws * (last.error / error) ** 2 if error else 0, FEWEST_DRAWS)
         try:
             call, draw = self.rungs.forecast(longer, leaders)

@@ -76,8 +76,9 @@ class RungSearch:
 
     def at(self, rung: int, plan: Plan, fill: Fill = simplest, afford: float = HUGE) -> Trial | None:
         fixed = {**self._claim.bases[0], **self.limit.fixed, **self.limit.rungs[rung]}
+        held = {**self.held, **self.limit.choices[rung]} if self.limit.choices else self.held
         try:
-            trial = self._evaluator.trial(with_held(plan, self.held), fill, fixed, afford)
+            trial = self._evaluator.trial(with_held(plan, held), fill, fixed, afford)
         except Broken as broken:
             # An oversized rung is the claim's error only if it was asked for and has no other instance.
             oversized = isinstance(broken.__cause__, SizeLimitError | MemoryError)

@@ -24,7 +24,8 @@ SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies ab
 _DRIFTS = 4  # a γ that drifts from rung to rung is taken to go on for this many more
 _SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
 _LEANING = 0.2  # a root with its lower-order terms, as in the largest of x normals, fits γ that much lower
-_CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
+_POWER = 0.1  # a smaller exponent may be a logarithm, or a slow plateau
+CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Growth:
     note: str = ""
     exponent: Interval | None = None
     noisy: bool = False  # more draws would tell more than a further rung
+
+    @property
+    def is_steep(self) -> bool:
+        return bool(self.exponent and self.exponent.low > _POWER)
 
 
 def spaced(sizes: Sequence[float]) -> list[int]:
@@ -107,7 +112,7 @@ def _is_convincing(points: Sequence[Measured]) -> bool:
     while start and (fit := Fit(points[start - 1 :][:FEWEST])).rise(SURE, -2 / fit.log_size).high > 0:
         start -= 1
     least = min(point.value for point in points[start:])
-    return points[-1].value - least >= _CONVINCING * abs(least)
+    return points[-1].value - least >= CONVINCING * abs(least)
 
 
 def assess(measured: Sequence[Measured], final: bool) -> Growth:

@@ -25,7 +25,7 @@ def _telling(gaps: Sequence[Measured], resolution: float) -> Sequence[Measured]:
 
 
 def _is_steady(gaps: Sequence[Measured], errors: float) -> bool:
-    """With so many standard errors against it, or for it if negative."""
+    """Even with each gap moved by so many standard errors."""
     count = max(len(gaps) // 3, FEWEST, sum(_SPAN * gap.size >= gaps[-1].size for gap in gaps))
     last = gaps[-count:]
     most, least = (
@@ -70,7 +70,8 @@ def assess(signed: Sequence[Measured], final: bool, resolution: float) -> Growth
         return Growth("bounded" if final else "undecided", "its gap vanishes", slope, noisy=is_lost)
     if is_lost:
         return Growth("undecided", "its noise hides its gap", slope, noisy=True)
-    has_arrived = least > max(resolution, gaps[-1].value / _STEADY) and inverse.trend != "unbounded"
-    if fate == "grows" or has_arrived or (inverse.trend == "bounded" and _is_steady(gaps, -1)):
+    _, last, error = gaps[-1]
+    has_arrived = resolution + SURE * error < last < _STEADY * least and inverse.trend != "unbounded"
+    if fate == "grows" or has_arrived or (inverse.trend == "bounded" and _is_steady(gaps, 0)):
         return Growth("unbounded", f"its gap {fate}", slope)
     return Growth("undecided", "its gap neither settles nor clearly vanishes", slope, inverse.noisy)

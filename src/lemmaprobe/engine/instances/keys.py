@@ -67,6 +67,17 @@ def canonical(value: Any, depth: int = 0) -> Any:
     raise ClaimError(f"an argument of type {kind} cannot be stored: draw a small description of it")
 
 
+def numbers_in(data: Any, name: str = "") -> dict[str, Any]:
+    """Those of canonical values, under names such as `n`, `pair[0]` and `system.radius`."""
+    if isinstance(data, dict):
+        parts = [numbers_in(x, f"{name}.{key}" if name else key) for key, x in data.items()]
+    elif isinstance(data, list):
+        parts = [numbers_in(x, f"{name}[{place}]") for place, x in enumerate(data)]
+    else:
+        return {name: data} if type(data) in (int, float) else {}
+    return {inner: x for part in parts for inner, x in part.items()}
+
+
 def _anonymous_function(function: Any, depth: int) -> Any:
     """Lambdas and closures share a name, so their text and captured values tell them apart."""
     captured = [cell.cell_contents for cell in function.__closure__ or ()] + [*(function.__defaults__ or ())]

@@ -30,6 +30,7 @@ class Limit:
     sizes: list[float]  # positive and increasing: growth is measured against their logarithm
     declared: bool = True
     fixed: Mapping[str, Any] = field(default_factory=dict)  # other parameters' values, at every rung
+    choices: Sequence[Mapping[Any, Any]] = ()  # for each rung, if it moves one number inside a parameter
 
     def extended(self) -> "Limit | None":
         """With one more rung of its own progression, if it has one."""

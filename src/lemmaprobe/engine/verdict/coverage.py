@@ -7,6 +7,7 @@ from lemmaprobe.engine.estimators.draws import TOO_COSTLY
 from lemmaprobe.engine.estimators.trial import Trial
 from lemmaprobe.engine.growth.ascents import Ascent
 from lemmaprobe.engine.instances.instance import DELICATE
+from lemmaprobe.engine.instances.keys import numbers_in
 from lemmaprobe.engine.language.claims import Claim
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.heights import aim_at, ratio
@@ -96,19 +97,17 @@ def _limits(ascents: list[Ascent]) -> Iterator[str]:
     for ascent in ascents:
         growth, subject = ascent.growth, "gap" if ascent.is_vanishing else "ratio"
         if ascent.is_range_end and growth.exponent:
-            (first, _), (last, _) = ascent.tops[0], ascent.tops[-1]
-            way = 1 if last.instance.values[ascent.name] > first.instance.values[ascent.name] else -1
-            base = (
-                f"(1 - {ascent.name})" if way > 0 and last.instance.values[ascent.name] < 1 else ascent.name
-            )
+            first, last = (numbers_in(ascent.tops[end][0].instance.values)[ascent.name] for end in (0, -1))
+            way = 1 if last > first else -1
+            base = f"(1 - {ascent.name})" if way > 0 and last < 1 else ascent.name
             power = growth.exponent.mid * (way if base == ascent.name else -1)
-            pace = f"like {base}^{power:.2f}" if ascent.is_steep else "slowly, as a logarithm does,"
+            pace = f"like {base}^{power:.2f}" if ascent.growth.is_steep else "slowly, as a logarithm does,"
             yield (
                 f"The ratio rises {pace} toward an end of the range of {ascent.name}, and "
                 "beyond. Give that parameter a limit, or name it in constant_depends_on."
             )
         # The joint limit is ours: where it is too short or too noisy, that is no fault of the claim.
-        elif growth.trend == "undecided" and (ascent.is_asked or ascent.is_steep):
+        elif growth.trend == "undecided" and (ascent.is_asked or ascent.growth.is_steep):
             top = max(ascent.sizes, default=1)
             remedy = f"{_MORE}, or a longer limit" if growth.noisy else f"Extend the limit past {top:g}"
             yield f"The {subject} along {ascent.name} is undecided: {ascent.note}. {remedy}."
