@@ -5,12 +5,16 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from benchmarks.growth import gaps, ratios
+from benchmarks.growth import gaps, rates, ratios
 from benchmarks.tables import header, row
 from lemmaprobe import Settings, verify
 
 VERDICTS = "supported", "unbounded", "inconclusive", "error"
-KINDS = {"ratios": (ratios.generated, "bounded", "growing"), "gaps": (gaps.generated, "vanishing", "lasting")}
+KINDS = {
+    "ratios": (ratios.generated, "bounded", "growing"),
+    "rates": (rates.generated, "bounded", "growing"),
+    "gaps": (gaps.generated, "vanishing", "lasting"),
+}
 
 
 def judge(kind: str, seed: int, number: int) -> tuple[str, str, str, str]:

@@ -208,6 +208,33 @@ def test_the_worst_case_is_followed_as_it_moves(check, side, power, verdict):
         assert 0.4 < result.constant <= 0.1 + 1 / math.e
 
 
+@pytest.mark.parametrize(("power", "verdict"), [(0.5, "supported"), (0.2, "inconclusive")])
+def test_a_far_end_inside_a_tuple_is_followed(check, power, verdict):
+    def body(d, pair):
+        return lesssim(exact((1 + pair[0]) / math.sqrt(pair[1])), pair[1] ** -power)
+
+    result = check(body, {"pair": st.tuples(st.floats(0, 1), log_uniform(1e-4, 1))}, limits={"d": SHORT})
+    assert (result.verdict, "like pair[1]^-0.30" in result.message) == (verdict, verdict != "supported")
+
+
+@pytest.mark.parametrize(("cap", "verdict"), [(lambda n: 256, "supported"), (lambda n: n, "inconclusive")])
+def test_a_plateau_past_a_far_end_is_none_if_a_limit_raises_it(check, cap, verdict):
+    def body(n, K):
+        return lesssim(exact(K / (K + cap(n))) * cap(n), 1)
+
+    assert check(body, {"K": st.integers(1, 200)}, limits={"n": [4, 16, 64, 256]}).verdict == verdict
+
+
+def test_a_ridge_that_runs_into_a_far_end_is_not_bounded(check):
+    def body(n, K):
+        return lesssim(exact(K / n**0.5 + n / K**0.5), max(K / n, n / K**0.5))
+
+    assert (
+        check(body, {"K": st.integers(1, 1000)}, limits={"n": [4**k for k in range(7)]}).verdict
+        != "supported"
+    )
+
+
 def test_a_far_end_that_only_the_last_rungs_admit_is_followed_too(check):
     def body(n, h):
         assume(n * h >= 1)

@@ -74,7 +74,7 @@ def test_a_gap_that_lasts_in_a_narrow_window_is_found_under_one_that_dies(check,
     def body(n, t):
         return tends_to(exact(1 + 5 * t / math.sqrt(n) + height * (abs(t - 0.31) < 0.05)), 1)
 
-    assert check(body, {"t": st.floats(0, 1)}, limits=RUNGS).verdict == verdict
+    assert check(body, {"t": st.floats(0, 1)}, limits=RUNGS, budget="standard").verdict == verdict
 
 
 def test_a_gap_that_passes_through_zero_at_the_last_rung_does_not_vanish(check):

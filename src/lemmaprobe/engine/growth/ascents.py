@@ -11,7 +11,7 @@ from lemmaprobe.engine.growth.cases import held_as, holdings, rising_cases
 from lemmaprobe.engine.growth.profiles import Profile
 from lemmaprobe.engine.growth.range_ends import is_far, undeclared_limits
 from lemmaprobe.engine.growth.rungs import Climber, Held, RungSearch
-from lemmaprobe.engine.growth.trend import CONVINCING, WINDOW, Growth, exponent
+from lemmaprobe.engine.growth.trend import CONVINCING, WINDOW, Growth, assess
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.instances.guard import Broken
 from lemmaprobe.engine.language.intervals import Interval
@@ -173,7 +173,7 @@ class _Follower:
                 yield from self._uneven(
                     settings, max((ascent.height for ascent in seen), default=0.0), work / 2
                 )
-            yield from self._toward_ends([trial for ascent in seen for trial, _ in ascent.tops[-1:]], work)
+            yield from self._toward_ends([trial for ascent in seen for trial, _ in ascent.tops], work)
 
     def _uneven(self, settings: list[Held], height: float, work: float) -> Iterator[Ascent]:
         """These start at small sizes, where ratios often rise. So they count only above that height."""
@@ -184,31 +184,38 @@ class _Follower:
             yield from (a for a in ascents if a.growth.trend != "bounded" and a.height > _ABOVE * height)
 
     def _toward_ends(self, tops: list[Trial], work: float) -> Iterator[Ascent]:
-        """From the worst of the ranges, and from a higher last rung: an end may be admitted only there."""
-        for worst in dict.fromkeys(
-            [*peaks(self._trials, self._aim, 1), *peaks([*self._trials, *tops], self._aim, 1)]
-        ):
+        """From the worst of the ranges, and from the highest rung at each end: it may matter only there."""
+        tops = sorted(tops, key=self._aim, reverse=True)
+        height, followed = self._aim(tops[0]).value if tops else 0.0, set()
+        high = [trial for trial in tops if _ABOVE * self._aim(trial).value >= height]
+        for worst in dict.fromkeys([*peaks(self._trials, self._aim, 1), *high]):
             for limit in undeclared_limits(self._claim, worst.instance):
+                if (end := (limit.name, limit.sizes[-1], worst in high)) in followed:
+                    continue
+                followed.add(end)
                 others = [name for name in worst.instance.choices if name not in limit.rungs[0]]
-                held = held_as(worst.instance.choices, others)
                 with suppress(Broken):  # its strategy may not give these values
-                    ascent, profile = self._ascend(limit, held, work / 2)
-                    if rising := self._rising(ascent, profile, work / 2):
+                    ascent, profile = self._ascend(limit, held_as(worst.instance.choices, others), work / 2)
+                    if rising := self._rising(ascent, profile, height, work / 2):
                         growth = Growth("undecided", "it rises toward the end of a range", rising.exponent)
                         yield replace(ascent, growth=growth, held=(), is_range_end=True)
 
-    def _rising(self, ascent: Ascent, profile: Profile, work: float) -> Growth | None:
-        """Its growth, unless it levels off past the range, at a height that the limits do not raise."""
+    def _rising(self, ascent: Ascent, profile: Profile, height: float, work: float) -> Growth | None:
+        """Its growth, unless it bends within the range and levels off past it, whatever the others are."""
+        within = assess(profile.points()[: profile.rungs.asked], final=True)
+        if within.trend == "unbounded" and within.is_steep:
+            return within
         if ascent.growth.trend != "bounded":
             lasts = ascent.growth.trend == "unbounded" and ascent.extension >= _FAR_ENOUGH
             return ascent.growth if ascent.growth.is_steep or lasts else None
-        within = Growth("undecided", exponent=exponent(profile.points()[: profile.rungs.asked]))
-        declared, fixed = self._claim.parsed_limits, profile.top.instance.fixed
+        declared, top = self._claim.parsed_limits, profile.top.instance
+        held = held_as(top.choices, self._claim.constant_depends_on)
         for limit in [*filter(None, [joint_limit(declared)]), *declared] * within.is_steep:
             with self._climber.evaluator.off_the_record():
-                raised, _ = self._ascend(replace(limit, declared=False, fixed=fixed), profile.rungs.held, work)
-            is_open = raised.growth.trend != "bounded" and raised.growth.is_steep
-            if is_open or raised.height > (1 + CONVINCING) * ascent.height > 0:
+                raised, _ = self._ascend(
+                    replace(limit, declared=False, fixed=top.fixed), held, work, [top.choices]
+                )
+            if raised.height > (1 + CONVINCING) * max(ascent.height, height) > 0:
                 return within
         return None
 

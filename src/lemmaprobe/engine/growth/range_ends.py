@@ -87,7 +87,7 @@ def undeclared_limits(claim: Claim, worst: Instance) -> Iterator[Limit]:
     """Toward each such end, unless a limit already leads that way. The entries of arrays have none."""
     for name, place in worst.coordinates:
         if name not in claim.constant_depends_on and len(worst.slots[name]) <= _MOST_CHOICES:
-            # Its strategy may reject an end or change its shape, and beside 1 floats are too coarse for rungs.
+            # Its strategy may reject an end or change its shape, and beside 1 floats are too coarse.
             with suppress(Rejected, SetAside, KeyError, ClaimError):
                 number = _Number(claim, worst, (name, place))
                 for each in number.names[:1]:

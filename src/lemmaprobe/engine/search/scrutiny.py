@@ -114,7 +114,7 @@ class Scrutiny:
                 if _is_extreme(trial):
                     noisy = trial.reread(index, noise=self._noise(trial, _SEARCH_RUNS)[index])
                     sides = (noisy.left, reading.left), (noisy.right, reading.right)
-                    if any(wide.radius - own.radius > _SWAMPED * abs(own.mid) for wide, own in sides):
+                    if any(wide.radius > own.radius + _SWAMPED * abs(own.mid) for wide, own in sides):
                         raise SetAside(SIDES_LOST)
                 self._records[rung] = reading.score
 

@@ -103,8 +103,8 @@ def _limits(ascents: list[Ascent]) -> Iterator[str]:
             power = growth.exponent.mid * (way if base == ascent.name else -1)
             pace = f"like {base}^{power:.2f}" if ascent.growth.is_steep else "slowly, as a logarithm does,"
             yield (
-                f"The ratio rises {pace} toward an end of the range of {ascent.name}, and "
-                "beyond. Give that parameter a limit, or name it in constant_depends_on."
+                f"The ratio rises {pace} toward an end of the range of {ascent.name}. "
+                "Give that parameter a limit, or name it in constant_depends_on."
             )
         # The joint limit is ours: where it is too short or too noisy, that is no fault of the claim.
         elif growth.trend == "undecided" and (ascent.is_asked or ascent.growth.is_steep):
