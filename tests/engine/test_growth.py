@@ -229,10 +229,8 @@ def test_a_ridge_that_runs_into_a_far_end_is_not_bounded(check):
     def body(n, K):
         return lesssim(exact(K / n**0.5 + n / K**0.5), max(K / n, n / K**0.5))
 
-    assert (
-        check(body, {"K": st.integers(1, 1000)}, limits={"n": [4**k for k in range(7)]}).verdict
-        != "supported"
-    )
+    result = check(body, {"K": st.integers(1, 1000)}, limits={"n": [4**k for k in range(7)]})
+    assert result.verdict != "supported"
 
 
 def test_a_far_end_that_only_the_last_rungs_admit_is_followed_too(check):

@@ -7,6 +7,7 @@ import numpy as np
 
 from lemmaprobe.engine.estimators.readings import Reading
 from lemmaprobe.engine.estimators.trial import Trial
+from lemmaprobe.engine.instances.instance import Instance
 from lemmaprobe.engine.search.budget import Allowance, Budget
 from lemmaprobe.engine.search.cache import Cache
 from lemmaprobe.engine.search.climb import HALVING, Climb
@@ -35,6 +36,7 @@ class DeepPart:
     ) -> None:
         self._evaluator, self._cache, self._budget, self._shares = evaluator, cache, budget, shares
         self._climb, self._optimizer, self._resolution = climb, optimizer, budget.preset.resolution
+        self.named: list[Instance] = []  # asked for one by one, so that no other instance speaks for them
 
     def stages(self, surveyed: list[Trial]) -> Iterator[None]:
         """For the instances that are open, or else for the slack of an event that was never seen."""
@@ -110,9 +112,10 @@ class DeepPart:
         beyond = [trial for trial in candidates if all(r.still and r.scale < depth for r in trial.readings)]
         within = far_apart([trial for trial in candidates if trial not in beyond], shares.deep_instances)
         allowance = Allowance(self._budget, work=share * shares.deep_survey)
-        measured: list[Trial] = []
-        for trial in [*within[:1], *far_apart(beyond, _BEYOND), *within[1:]]:
-            if len(measured) >= _FEWEST and allowance.is_spent:
+        keys, measured = {instance.key for instance in self.named}, list[Trial]()
+        named = [trial for trial in candidates if trial.instance.key in keys]
+        for trial in dict.fromkeys([*named, *within[:1], *far_apart(beyond, _BEYOND), *within[1:]]):
+            if len(measured) >= _FEWEST + len(named) and allowance.is_spent:
                 break
             self.deepen(trial, audit)
             measured.append(trial)

@@ -120,6 +120,13 @@ class Schedule:
             )
         self._scrutinize()
 
+    def start_at(self, trial: Trial) -> None:
+        """An instance that is known to come near failing."""
+        self._evaluator.resolve(trial, 0.0, self._shares.screening)
+        if trial not in self.surveyed:
+            self.surveyed.append(trial)
+            self.deep_part.named.append(trial.instance)
+
     def finish_survey(self, allowance: Allowance) -> None:
         """After a refutation, for the sake of the worst ratio."""
         while not allowance.is_spent and next(self._unsurveyed, None):
@@ -186,6 +193,7 @@ class Schedule:
         known = ((instance.choices, simplest, instance.fixed) for instance in carried)
         for trial in self._new(chain(survey.examples(self._claim), known)):
             seen += 1
+            self.deep_part.named += [trial.instance] * (not trial.instance.is_at(self._claim.bases[0]))
             yield trial
         for attempt, proposal in enumerate(survey.scattered(self._claim, self._random, cache)):
             share, spent = shares.ratio_survey if cache.hides_constant else 1.0, budget.work - start

@@ -174,7 +174,7 @@ class _Check:
     def _starts(self) -> Iterator[None]:
         for plan, fixed in self._errand.starts:
             if trial := self._evaluator.trial(plan, fixed=fixed):
-                self._evaluator.resolve(trial, 0.0, self._shares.screening)
+                self._schedule.start_at(trial)
                 yield
 
     def _refuted(self, first: Witness) -> Conclusion:
