@@ -225,6 +225,38 @@ def test_a_plateau_past_a_far_end_is_none_if_a_limit_raises_it(check, cap, verdi
     assert check(body, {"K": st.integers(1, 200)}, limits={"n": [4, 16, 64, 256]}).verdict == verdict
 
 
+@pytest.mark.parametrize(("cap", "verdict"), [(20, "supported"), (math.inf, "inconclusive")])
+def test_a_lower_case_that_rises_toward_a_far_end_counts_once_it_passes_the_others(check, cap, verdict):
+    def body(d, K, kind):
+        return lesssim(exact(30 if kind == "level" else min(math.sqrt(K), cap)), 1)
+
+    given = {"K": st.integers(1, 300), "kind": st.sampled_from(["level", "rising"])}
+    assert check(body, given, limits={"d": SHORT}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("ratio", "is_bounded"),
+    [
+        (lambda n, d, m: min(n, d) / m, False),
+        (lambda n, d, m: min(n / d, d * d / n) / m, False),
+        (lambda n, d, m: 1 + 9 * ((n, d, m) == (16, 4, 1)), True),
+    ],
+)
+def test_growth_in_one_regime_of_three_limits_is_seen(check, ratio, is_bounded):
+    limits = {name: [4**k for k in range(count)] for name, count in (("n", 7), ("d", 5), ("m", 4))}
+    result = check(lambda n, d, m: lesssim(exact(ratio(n, d, m)), 1), limits=limits, budget="standard")
+    assert (result.verdict == "supported") == is_bounded
+
+
+@pytest.mark.parametrize("digits", range(3, 11))
+def test_a_seed_has_no_far_end(check, digits):
+    def body(d, seed):
+        return lesssim(exact(np.random.default_rng([seed[0], 3]).random()), 1)
+
+    given = {"seed": st.tuples(st.integers(0, 10**digits))}
+    assert check(body, given, limits={"d": SHORT}).verdict == "supported"
+
+
 def test_a_ridge_that_runs_into_a_far_end_is_not_bounded(check):
     def body(n, K):
         return lesssim(exact(K / n**0.5 + n / K**0.5), max(K / n, n / K**0.5))

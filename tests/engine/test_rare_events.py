@@ -195,3 +195,16 @@ def test_our_own_models_are_followed():
     runs = LinearSystem([[0.0]], [[1.0]]).sample(m=8, T=1)
     found = estimate(probability(runs.map(lambda run: run.whitened_covariance[:, 0, 0]) > 10))
     assert found.low <= stats.chi2(8).sf(80) <= found.high < 3 * found.low
+
+
+@pytest.mark.parametrize(("scale", "verdict"), [(0.2, "supported"), (0.32, "refuted")])
+def test_an_option_whose_tail_is_heavier_only_far_out_and_at_the_least_size(check, scale, verdict):
+    def body(law, t, n):
+        def draw(rng, m):
+            terms = rng.logistic(0, scale, (m, n)) if law == "e" else rng.normal(size=(m, n))
+            return terms.sum(axis=1) > t * math.sqrt(n)
+
+        return probability(draw) <= math.exp(-t * t / 2)
+
+    given = {"law": st.sampled_from("abcdefg"), "t": st.floats(0, 7), "n": st.integers(1, 20)}
+    assert check(body, given, budget="standard").verdict == verdict

@@ -109,3 +109,12 @@ def test_a_threshold_that_moves_at_one_example_alone_is_measured_anew(project):
             return quantile(X, 0.9) <= level if wide == 1 else probability(X > level) <= 0.01
     """)
     assert outcomes["3 * s"] == "caught"
+
+
+def test_an_edit_that_fails_only_at_an_example_far_out_in_the_tail_is_caught(project):
+    outcomes = project.outcomes("""
+        @claim("c", given={"x": st.floats(0.1, 0.3)}, examples=[{"x": 24.0}])
+        def body(x):
+            return probability(lambda rng, n: rng.normal(size=n) > math.sqrt(3 * x)) <= math.exp(-x)
+    """)
+    assert [outcome for after, outcome in outcomes.items() if "1.5" in after] == ["caught"]

@@ -75,6 +75,12 @@ def _cases(top: Instance, known: list[Trial]) -> Iterator[Case]:
         yield from (Case(where, end, top.choices, False) for end in ends if end != own)
 
 
+def options_of(top: Instance) -> list[Plan]:
+    """It, and it with each other option."""
+    others = (top.moved({case.where: case.choice}) for case in _cases(top, []) if case.is_option)
+    return [top.choices, *islice(others, _MOST_SCREENED)]
+
+
 def rising_cases(
     climber: Climber, rungs: RungSearch, leaders: Leaders, known: list[Trial], work: float
 ) -> list[Case]:

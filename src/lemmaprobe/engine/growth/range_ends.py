@@ -50,11 +50,13 @@ class _Number:
         plan = self._worst.moved({self._where: choice})
         return numbers_in(Instance.of(self._claim, plan, fixed=self._worst.fixed).values)
 
-    def rungs(self, name: str) -> Iterator[list[Any]]:
-        """Toward each far end that the worst instance lies at."""
+    def rungs(self, name: str, at_end: bool) -> Iterator[list[Any]]:
+        """Toward each far end that the worst instance lies at, or else that it does not."""
         ends, own = (self._low[name], self._high[name]), numbers_in(self._worst.values).get(name, 0)
         for end, other in (ends, ends[::-1]):
-            if is_far(end) and min(end, own) > 0 and 0 < _distance(own, end) < _STEP * _distance(end, end):
+            if not (is_far(end) and end > 0):
+                continue
+            if at_end == (own > 0 and 0 < _distance(own, end) < _STEP * _distance(end, end)):
                 values = [_value(_distance(end, end) * _STEP**k, end) for k in reversed(range(_RUNGS))]
                 if min(ends) <= values[0] <= max(ends) and not self._is_declared(name, end - other):
                     yield values
@@ -83,7 +85,7 @@ class _Number:
         )
 
 
-def undeclared_limits(claim: Claim, worst: Instance) -> Iterator[Limit]:
+def undeclared_limits(claim: Claim, worst: Instance, at_end: bool = True) -> Iterator[Limit]:
     """Toward each such end, unless a limit already leads that way. The entries of arrays have none."""
     for name, place in worst.coordinates:
         if name not in claim.constant_depends_on and len(worst.slots[name]) <= _MOST_CHOICES:
@@ -91,4 +93,4 @@ def undeclared_limits(claim: Claim, worst: Instance) -> Iterator[Limit]:
             with suppress(Rejected, SetAside, KeyError, ClaimError):
                 number = _Number(claim, worst, (name, place))
                 for each in number.names[:1]:
-                    yield from [number.limit(each, values) for values in number.rungs(each)]
+                    yield from [number.limit(each, values) for values in number.rungs(each, at_end)]

@@ -24,7 +24,7 @@ SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies ab
 _DRIFTS = 4  # a γ that drifts from rung to rung is taken to go on for this many more
 _SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
 _LEANING = 0.2  # a root with its lower-order terms, as in the largest of x normals, fits γ that much lower
-_POWER = 0.1  # a smaller exponent may be a logarithm, or a slow plateau
+POWER = 0.1  # a smaller exponent may be a logarithm, or a slow plateau
 CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
 
 
@@ -37,7 +37,7 @@ class Growth:
 
     @property
     def is_steep(self) -> bool:
-        return bool(self.exponent and self.exponent.low > _POWER)
+        return bool(self.exponent and self.exponent.low > POWER)
 
 
 def spaced(sizes: Sequence[float]) -> list[int]:

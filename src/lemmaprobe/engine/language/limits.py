@@ -131,7 +131,7 @@ def declared_limits(limits: Rungs) -> list[Limit]:
     return [_limit(key, values) for key, values in limits.items()]
 
 
-def _disjoint(limits: list[Limit]) -> list[Limit]:
+def disjoint_limits(limits: list[Limit]) -> list[Limit]:
     """Of two that share a name, the first."""
     disjoint: list[Limit] = []
     for limit in limits:
@@ -142,7 +142,7 @@ def _disjoint(limits: list[Limit]) -> list[Limit]:
 
 def uneven_limits(limits: list[Limit]) -> Iterator[Limit]:
     """Each limit at twice the pace of the others, as in n = d²: a term may lead only in such a regime."""
-    disjoint = _disjoint(limits)
+    disjoint = disjoint_limits(limits)
     for ahead in disjoint:
         others = [limit.rungs for limit in disjoint if limit is not ahead]
         behind = [dict(ChainMap(*rungs)) for rungs in zip(*others, strict=False)]
@@ -155,7 +155,7 @@ def uneven_limits(limits: list[Limit]) -> Iterator[Limit]:
 
 def joint_limit(limits: list[Limit]) -> Limit | None:
     """All limits at once, from their first rungs to their last."""
-    disjoint = _disjoint(limits)
+    disjoint = disjoint_limits(limits)
     if len(disjoint) < 2:
         return None
     length = min(len(limit.rungs) for limit in disjoint)

@@ -129,6 +129,10 @@ class DeepPart:
             aim_at(relative_gap),
         )
         if deep:
+            deepest = min(
+                deep, key=lambda t: min(r.scale if r.scale > depth else math.inf for r in t.readings)
+            )
+            deep += self._smallest_of_each_kind(deepest, share * shares.deep_options, audit)
             allowance = Allowance(self._budget, shares.deep_instances * 2, share * shares.deep_climb)
             self._climb(max(deep, key=aim), aim).run(
                 self._optimizer(), allowance, prepare=lambda t: self.deepen(t, audit)
@@ -136,6 +140,22 @@ class DeepPart:
             yield
             yield from self._refine(Allowance(self._budget, work=share * shares.deep_refinements))
         return measured
+
+    def _smallest_of_each_kind(self, top: Trial, work: float, audit: bool) -> list[Trial]:
+        """Each other option with the least sizes, where no central limit hides how its tail differs."""
+        instance, allowance, found = top.instance, Allowance(self._budget, work=work), []
+        sizes = {
+            where: slot.simplest
+            for where, (slot, _) in instance.coordinates.items()
+            if slot.ordered and type(instance.values[where[0]]) is int
+        }
+        for where, (slot, _) in instance.coordinates.items():
+            for option in () if slot.ordered or not sizes else range(slot.low, slot.high + 1):
+                plan = instance.moved(sizes | {where: slot.kind(option)})
+                if not allowance.is_spent and (trial := self._evaluator.trial(plan, fixed=instance.fixed)):
+                    self.deepen(trial, audit)
+                    found += [trial] * (trial.is_deep and trial in self._cache)
+        return found
 
     def _refine(self, allowance: Allowance) -> Iterator[None]:
         """The next draws go to the instance whose violation could be largest."""

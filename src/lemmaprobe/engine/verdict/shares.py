@@ -45,6 +45,7 @@ class Shares:
         self.refinements = 0.45 * work
         self.curves = work / 5
         self.deep_survey, self.deep_climb, self.deep_refinements = 0.75 * work, 0.5 * work, 0.5 * work
+        self.deep_options = 0.25 * work
         self.deep_instances = instances // 15
         self.slack = 0.4  # of those, if the bound holds and only its ratio is wanted
         self.audits = 0.04  # of the work so far, for splitting where a mean looks settled

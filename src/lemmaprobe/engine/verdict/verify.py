@@ -6,7 +6,8 @@ from itertools import chain
 from random import Random
 
 from lemmaprobe.engine.estimators.model import Models
-from lemmaprobe.engine.growth.ascents import Ascent, climb_limits
+from lemmaprobe.engine.growth.ascents import Ascent
+from lemmaprobe.engine.growth.itinerary import climb_limits
 from lemmaprobe.engine.growth.rungs import Climber
 from lemmaprobe.engine.instances.adapter import require_fit
 from lemmaprobe.engine.instances.guard import Broken, guarded, neutral_process
