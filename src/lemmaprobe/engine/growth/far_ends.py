@@ -79,9 +79,10 @@ class FarEnds:
         return any(end.value + SURE * end.error >= least or math.isclose(end.value, least) for end in ends)
 
     def _rise(self, ascent: Ascent, profile: Profile) -> Growth | None:
-        """None if it bends within the range and levels off past it, whatever the other parameters are."""
-        within = assess(profile.points()[: profile.rungs.asked], final=True)
-        if within.trend == "unbounded" and within.is_steep:
+        """A power up to the end counts. So does any rise past it, unless it levels off for all the others."""
+        within = assess(points := profile.points()[: profile.rungs.asked], final=True)
+        sets_the_top = points[-1].value >= max(ABOVE * points[0].value, self._height / (1 + CONVINCING))
+        if within.trend == "unbounded" and within.is_steep and sets_the_top:
             return within
         if ascent.growth.trend != "bounded":
             lasts = ascent.growth.trend == "unbounded" and ascent.extension >= FAR_ENOUGH

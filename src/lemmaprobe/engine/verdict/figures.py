@@ -35,7 +35,7 @@ def _lacks_an_end(trial: Trial) -> bool:
 
 
 def measure(evaluator: Evaluator, cache: Cache, preset: Preset, shares: Shares) -> Figures:
-    """At the tightest instance, unless another is surely higher: then at that one."""
+    """At the tightest instance, unless another is surely higher than its estimate: then at that one."""
     least, most = shares.report_looks
 
     def again(trial: Trial) -> Trial | None:
@@ -59,8 +59,8 @@ def measure(evaluator: Evaluator, cache: Cache, preset: Preset, shares: Shares) 
     index = worst.highest(tightness)
     width = math.inf if cache.hides_constant else _visible(worst.readings[index])
     for trial in cache.best(_least_ratio, _CANDIDATES):
-        held = worst.readings[index].ratio or Interval(-math.inf, math.nan, -math.inf)
-        if max(map(_least_ratio, trial.readings)) > (held.low if cache.hides_constant else held.high):
+        held = worst.readings[index].ratio or Interval(-math.inf, -math.inf, -math.inf)
+        if max(map(_least_ratio, trial.readings)) > (held.low if cache.hides_constant else held.mid):
             fresh = again(trial)
             if fresh and max(map(_least_ratio, fresh.readings)) > held.low:
                 worst, index = fresh, fresh.highest(_least_ratio)
