@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from benchmarks.growth.ratios import generated
-from lemmaprobe import Settings, claim, exact, lesssim, mean, moment, probability, verify
+from lemmaprobe import Settings, claim, exact, lesssim, mean, moment, probability, quantile, verify
 from lemmaprobe.engine.growth.model import Fit, Measured
 from lemmaprobe.engine.growth.trend import assess
 from lemmaprobe.engine.language.limits import declared_limits
@@ -255,6 +255,17 @@ def test_a_seed_has_no_far_end(check, digits):
 
     given = {"seed": st.tuples(st.integers(0, 10**digits))}
     assert check(body, given, limits={"d": SHORT}).verdict == "supported"
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("weight", "wrong"), [(1, "unbounded"), (0, "supported")])
+def test_a_quantile_of_a_sparse_count_is_not_taken_for_exact_where_draws_tie(check, weight, wrong, seed):
+    def body(m, delta):
+        count, x = quantile(lambda rng, n: rng.binomial(m, m**-2, n), tail=delta), math.log(1 / delta)
+        return lesssim(count, math.sqrt(x / m) + weight * x)
+
+    given, limits = {"delta": log_uniform(1e-6, 0.1)}, {"m": [4, 16, 64, 256]}
+    assert check(body, given, limits=limits, seed=seed, budget="standard").verdict not in (wrong, "error")
 
 
 def test_a_ridge_that_runs_into_a_far_end_is_not_bounded(check):

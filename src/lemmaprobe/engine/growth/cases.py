@@ -19,7 +19,9 @@ from lemmaprobe.engine.search.budget import Allowance
 from lemmaprobe.engine.search.climb import HALVING
 from lemmaprobe.engine.search.evaluator import GLANCE
 
-_MOST_SCREENED, _MOST_FOLLOWED = 64, 2
+_MOST_SCREENED, _MOST_FOLLOWED = 64, 2  # cases: a glance is cheap, and a climb costs half the limit's work
+_INSET = 0.1  # of a range: how far from an excluded end a parameter is held
+_NEXT_FLOAT = 1e-14  # of a whole number: a float this near to it only excludes it
 _PACE = 0.25  # over log x: half the local exponent of a root of a logarithm
 _ONE_CASE = 4  # gets at most one part in this many of the screening's work
 
@@ -34,9 +36,9 @@ def _held_at(share: float) -> Fill:
             return slot.clamp(math.copysign(math.sqrt(abs(slot.low)) * math.sqrt(abs(slot.high)), slot.high))
         value = slot.at(share)
         excluded = slot.kind is float and (
-            0 < abs(value) < NEXT_TO_ZERO or 0 < abs(value - round(value)) < 1e-14 * abs(value)
+            0 < abs(value) < NEXT_TO_ZERO or 0 < abs(value - round(value)) < _NEXT_FLOAT * abs(value)
         )
-        return slot.at(0.1 + 0.8 * share) if excluded else value
+        return slot.at(_INSET + (1 - 2 * _INSET) * share) if excluded else value
 
     return fill
 

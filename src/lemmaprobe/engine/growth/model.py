@@ -12,6 +12,7 @@ from lemmaprobe.engine.language.intervals import TINY, Interval
 
 _GAMMAS = 0.25 * np.sinh(np.linspace(-3.2, 3.2, 800))  # to ±3, finest near 0, which is left out
 _MODEL_ERROR = 1e-3  # of the ratios' spread: the steps between those γ, and what no smooth ratio is spared
+_PARAMETERS = 3  # a, b and γ
 _ROUNDING = 1e-9  # of the ratios
 
 
@@ -41,7 +42,7 @@ class Fit:
         self._precisions = np.square(shapes) @ weights
         self._rises = shapes @ (weights * values) / self._precisions
         squares = np.square(values - self._rises[:, None] * shapes) @ weights
-        self._best, freedom = int(np.argmin(squares)), max(len(points) - 3, 1)
+        self._best, freedom = int(np.argmin(squares)), max(len(points) - _PARAMETERS, 1)
         self.misfit = float(np.sqrt(squares[self._best] / freedom))  # in standard errors
         # What the model cannot follow counts as noise.
         noise = max(self.misfit, 1.0) ** 2

@@ -22,6 +22,7 @@ _FURTHEST = 1e6  # times the last declared rung
 _STEP_PRECISION = 0.05  # of the last increment: the standard error that a further rung needs
 _STEEP = 0.2  # a ratio with a smaller exponent may be a few plateaus in a row, and gets the whole reserve
 _CALLS = 16  # of the body at a further rung, with the tests of its size and its rounding
+_CALLS_IN_SEARCH = 3  # for each instance that a rung surveys, since its climb takes twice as many
 _ROUNDED = 0.01  # of a ratio: with more rounding error, a further rung is left out
 
 
@@ -92,7 +93,7 @@ class Profile:
     @property
     def _scale(self) -> float:
         """What the precision is a share of. A gap is held against its value, or else against its draws."""
-        count = max(WINDOW, 2 * len(self.leaders) // 3 * self.is_vanishing)
+        count = max(WINDOW, 2 * len(self.leaders) // vanishing.LATE * self.is_vanishing)
         last = [self.leaders.reading(self.leaders[rung]) for rung in self.leaders.last_rungs(count)]
         largest = max((abs(reading.score) for reading in last), default=0.0)
         if not last or not self.is_vanishing:
@@ -172,9 +173,10 @@ class Profile:
             call, draw = self.rungs.forecast(longer, leaders)
             searched = self.rungs.instances if leaders.search_error else 0
             search = searched * FEWEST_DRAWS * draw
-            if not (_CALLS + 3 * searched) * call + search + (2 * FEWEST_DRAWS + draws) * draw <= left:
+            bodies = (_CALLS + _CALLS_IN_SEARCH * searched) * call
+            if not bodies + search + (2 * FEWEST_DRAWS + draws) * draw <= left:
                 return False
-            self._uncounted += (_CALLS + 3 * searched) * call
+            self._uncounted += bodies
             starts = onward([leaders[each].instance for each in leaders.last_rungs(FEWEST)])
             if self.rungs.extend(longer, starts, search if searched else None):
                 leaders.gather(rivals_from=rung)

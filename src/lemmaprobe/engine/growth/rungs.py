@@ -138,7 +138,7 @@ class RungSearch:
     def forecast(self, longer: Limit, leaders: Mapping[int, Trial]) -> Forecast:
         """For the last rung of the longer limit."""
         first, *later = leaders
-        later = later[-3:]
+        later = later[-FEWEST:]
         for rung in {first, *later} - self._footprints.keys():
             instance = leaders[rung].instance
             self._footprints[rung] = footprint(

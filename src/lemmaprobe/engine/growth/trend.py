@@ -22,7 +22,9 @@ FEWEST, WINDOW, LONGEST = 3, 4, 7  # rungs: to fit the model; to test it too; an
 _APART = 1.9  # rungs that lie closer than doubling add more noise than they tell
 SLOWEST_PLATEAU = 0.2  # 1 - x^(-1/4) is common, and on a short limit it lies above the border
 _DRIFTS = 4  # a γ that drifts from rung to rung is taken to go on for this many more
+_BENDING = 1.75  # standard errors: a hint that γ falls is enough to withhold an accusation
 _SLIGHT = 0.25  # of the pace of a root of a logarithm: a slower rise is below the test's resolution
+_ROOT = 0.5  # the power of the logarithm that is the slowest growth looked for
 _LEANING = 0.2  # a root with its lower-order terms, as in the largest of x normals, fits γ that much lower
 POWER = 0.1  # a smaller exponent may be a logarithm, or a slow plateau
 CONVINCING = 0.2  # bounded ratios often creep up by a tenth, in any shape
@@ -101,7 +103,7 @@ def _is_bounded(points: Sequence[Measured], longest: Fit, final: bool) -> bool:
     if not final:
         return fit.rise(SURE, border).high <= _SLIGHT * pace * fit.span * (levels or not rises)
     # With nothing more to come, it is enough to rule out a root of a logarithm and to lean to the border.
-    root = border + 0.5 / fit.log_size
+    root = border + _ROOT / fit.log_size
     least_gamma = root if fit.gamma(SURE).mid < root - _LEANING / fit.log_size else border
     return fit.rise(SURE, least_gamma).high <= pace * fit.span * (_SLIGHT if rises else 1.0)
 
@@ -130,11 +132,11 @@ def assess(measured: Sequence[Measured], final: bool) -> Growth:
         note = "it starts to rise at the last rung" if is_late else "its noise hides whether it rises"
         return Growth("undecided", note, slope, noisy=not is_late)
     if gamma.low <= border:
-        is_noisy = gamma.high - gamma.low > 0.5 / fit.log_size
+        is_noisy = gamma.high - gamma.low > _ROOT / fit.log_size
         note = "its noise hides whether it levels off" if is_noisy else "it rises ever more slowly"
         return Growth("undecided", note, slope, is_noisy)
     if (
-        Fit(points[-FEWEST:]).gamma(SURE).mid + _DRIFTS * (drift := _drift(points, 0.7 * SURE)) <= border
+        Fit(points[-FEWEST:]).gamma(SURE).mid + _DRIFTS * (drift := _drift(points, _BENDING)) <= border
         and drift < 0
     ):
         return Growth("undecided", "it still rises, but has begun to bend", slope)

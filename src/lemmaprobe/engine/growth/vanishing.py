@@ -10,6 +10,7 @@ from lemmaprobe.engine.growth.trend import ACCUSING, FEWEST, LONGEST, SLOWEST_PL
 from lemmaprobe.engine.language.intervals import TINY
 
 _EXACT = 1e-3  # of a gap: with a smaller error it is as good as computed, and is followed to any size
+LATE = 3  # one rung in this many speaks for the end of a long limit: a few may agree by chance
 _STEADY, _SPAN = 1.5, 16  # a settled gap changes by less, over sizes that would halve even x^(-1/4)
 
 
@@ -26,7 +27,7 @@ def _telling(gaps: Sequence[Measured], resolution: float) -> Sequence[Measured]:
 
 def _is_steady(gaps: Sequence[Measured], errors: float) -> bool:
     """Even with each gap moved by so many standard errors."""
-    count = max(len(gaps) // 3, FEWEST, sum(_SPAN * gap.size >= gaps[-1].size for gap in gaps))
+    count = max(len(gaps) // LATE, FEWEST, sum(_SPAN * gap.size >= gaps[-1].size for gap in gaps))
     last = gaps[-count:]
     most, least = (
         end(gap.value + sign * errors * gap.error for gap in last) for end, sign in ((max, 1), (min, -1))
@@ -54,7 +55,7 @@ def assess(signed: Sequence[Measured], final: bool, resolution: float) -> Growth
     # Neither answer about the inverse is the last word, so it need not wait for more draws.
     inverse = trend.assess([Measured(size, 1 / gap, error / gap / gap) for size, gap, error in seen], True)
     # A gap may swing or pass through 0, so no single rung speaks for the end of the limit.
-    late = (_telling(gaps, resolution) if final else gaps)[-max(len(gaps) // 3, 2) :]
+    late = (_telling(gaps, resolution) if final else gaps)[-max(len(gaps) // LATE, 2) :]
     is_lost, highest = _is_lost(gaps[-1]), max(gap.value for gap in late)
     has_shrunk = _STEADY * highest < max(gap.value for gap in gaps)
     is_small = all(math.hypot(gap.value, SURE * gap.error) <= resolution for gap in late)

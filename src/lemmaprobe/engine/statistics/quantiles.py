@@ -41,7 +41,10 @@ class OrderStatistics:
         above, below = max(middle - step, 1), min(middle + step, len(top))
         error = (ranked[above] - ranked[below]) * step / max(below - above, 1)
         interval = Interval(ranked[lowest], ranked[middle], ranked[highest])
-        nowhere = np.zeros(self._shape, bool)
-        return Estimate(
-            interval, interval, error, error * math.sqrt(n * tail), nowhere, roughness=1 / spread / 2
+        nowhere, deviation = np.zeros(self._shape, bool), error * math.sqrt(n * tail)
+        # Where the nearest draws tie, the quantile may still be the next atom.
+        reach = np.nan_to_num([interval.mid - interval.low, interval.high - interval.mid], posinf=0).max(
+            axis=0
         )
+        error = np.where(error > 0, error, reach / math.sqrt(-2 * math.log(alpha)))
+        return Estimate(interval, interval, error, deviation, nowhere, roughness=1 / spread / 2)
