@@ -268,6 +268,17 @@ def test_a_quantile_of_a_sparse_count_is_not_taken_for_exact_where_draws_tie(che
     assert check(body, given, limits=limits, seed=seed, budget="standard").verdict not in (wrong, "error")
 
 
+def test_no_regime_is_tried_past_one_that_costs_too_much(check):
+    sizes = []
+
+    def body(n, d):
+        sizes.append(n * d)
+        return lesssim(mean(lambda rng, m: rng.random((m, n * d)).mean(axis=1), low=0, high=1), 1)
+
+    result = check(body, limits={name: [8**k for k in range(5)] for name in "nd"})
+    assert (result.verdict, max(sizes) < 8**7) == ("supported", True)
+
+
 def test_a_ridge_that_runs_into_a_far_end_is_not_bounded(check):
     def body(n, K):
         return lesssim(exact(K / n**0.5 + n / K**0.5), max(K / n, n / K**0.5))

@@ -4,6 +4,7 @@ import math
 from collections import ChainMap
 from collections.abc import Sequence
 from itertools import product
+from operator import ge
 
 from lemmaprobe.engine.growth.rungs import Climber
 from lemmaprobe.engine.growth.trend import SURE
@@ -26,12 +27,14 @@ def highest_regime(climber: Climber, aim: Aim, plan: Plan, height: float, work: 
     if len(limits := disjoint_limits(claim.parsed_limits)[:_MOST_LIMITS]) < 2:
         return None
     grid = product(*(range(len(limit.rungs)) for limit in limits))
-    best: Sequence[int] = ()
+    evaluator, best, dear = climber.evaluator, tuple[int, ...](), list[Sequence[int]]()
     for places in sorted(grid, key=sum)[: climber.funds.instances]:
-        fixed = claim.bases[0] | _rung(limits, places)
-        trial = (
-            None if allowance.is_spent else climber.evaluator.trial(plan, fixed=fixed, afford=work / GLANCE)
-        )
+        if allowance.is_spent or any(all(map(ge, places, other)) for other in dear):
+            continue  # even to learn its cost would take a few draws, which may not fit in memory
+        passed_over = len(evaluator.passed_over())
+        trial = evaluator.trial(plan, fixed=claim.bases[0] | _rung(limits, places), afford=work / GLANCE)
+        if len(evaluator.passed_over()) > passed_over:
+            dear.append(places)
         if trial and (least := aim(trial).value - SURE * aim(trial).error) > height:
             height, best = least, places
     if not any(best):

@@ -43,8 +43,6 @@ class OrderStatistics:
         interval = Interval(ranked[lowest], ranked[middle], ranked[highest])
         nowhere, deviation = np.zeros(self._shape, bool), error * math.sqrt(n * tail)
         # Where the nearest draws tie, the quantile may still be the next atom.
-        reach = np.nan_to_num([interval.mid - interval.low, interval.high - interval.mid], posinf=0).max(
-            axis=0
-        )
+        reach = np.nan_to_num(np.diff(interval, axis=0), posinf=0).max(axis=0)
         error = np.where(error > 0, error, reach / math.sqrt(-2 * math.log(alpha)))
         return Estimate(interval, interval, error, deviation, nowhere, roughness=1 / spread / 2)
