@@ -1,1 +1,1 @@
-"""The growth test, on ratios of known shape that are generated from a seed."""
+"""The growth test, on ratios, rates and gaps of known shape that are generated from a seed."""

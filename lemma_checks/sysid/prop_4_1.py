@@ -24,7 +24,7 @@ from lemmaprobe.strategies import System, log_uniform, noises, systems
 
 from ._burkholder import family_terms, least_squares_terms
 from ._effort import claim
-from ._setting import build, integers
+from ._setting import assume_computable, build, integers
 
 GAUSSIAN = Martingale("diagonal", "gaussian")
 SERIES = {
@@ -96,8 +96,8 @@ def least_squares(system: System, noise: Noise, d: int, stretch: float, m: int, 
     whose past includes $x_t$. With $W = \Gamma_T^{-1} \hat\Sigma \Gamma_T^{-1}$, the sums in $V_1$ and $V_2$
     are $\mathrm{tr}\,\Sigma_W \cdot W/(mT)$ and $\Sigma_W \cdot \mathrm{tr}\,W/(mT)$.
     """
-    r = stretch * log(d)
-    norm, V1, V2, V3 = least_squares_terms(build(system, d, noise), m, T, r)
+    lds, r = build(system, d, noise), stretch * log(d)
+    norm, V1, V2, V3 = assume_computable(lambda: least_squares_terms(lds, m, T, r))
     return lesssim(norm, r * (V1 + V2 + V3))
 
 

@@ -10,7 +10,7 @@ from lemmaprobe.engine.growth.cases import rising_cases
 from lemmaprobe.engine.growth.profiles import Profile
 from lemmaprobe.engine.growth.range_ends import is_far
 from lemmaprobe.engine.growth.rungs import Climber, Held, RungSearch
-from lemmaprobe.engine.growth.trend import WINDOW, Growth
+from lemmaprobe.engine.growth.trend import CONVINCING, WINDOW, Growth
 from lemmaprobe.engine.instances.choices import Plan
 from lemmaprobe.engine.language.intervals import Interval
 from lemmaprobe.engine.language.limits import Limit
@@ -141,11 +141,20 @@ class Follower:
             elif case.is_option and ascent.growth.trend == "unbounded" and ascent.rises_throughout:
                 yield ascent.doubted("it rises, but stays below another case")
 
+    def _missed(self, limit: Limit, held: Held, ascent: Ascent) -> Trial | None:
+        """A trend may be open only because the search stayed in a lower case that is on its way up."""
+        if ascent.growth.trend != "undecided" or not limit.declared or ascent.is_vanishing or not ascent.tops:
+            return None
+        found, least = self.search(limit, held, 0.0).search_first_rung(), self.aim(ascent.tops[0][0]).value
+        return found if found and self.aim(found).value > least + CONVINCING * abs(least) else None
+
     def apart(self, limit: Limit, settings: list[Held], work: float) -> list[Ascent]:
         """Under each setting of the held parameters."""
         share, climbed = 1 / math.sqrt(len(settings)), []
         for held in settings:
             climbed.append(self.ascend(limit, held, share * work, share=share))
+            if missed := self._missed(limit, held, climbed[-1][0]):
+                climbed[-1] = self.ascend(limit, held, share * work, [missed.instance.choices], share)
             if climbed[-1][0].doubted("").growth.trend == "unbounded":
                 break  # one sure case is enough
         ascents = [ascent for ascent, _ in climbed if ascent.height] or [ascent for ascent, _ in climbed]

@@ -14,6 +14,7 @@ from lemmaprobe.engine.instances.guard import Broken, Rejected, SetAside
 from lemmaprobe.engine.language.limits import MOST_FURTHER_RUNGS, Limit
 from lemmaprobe.engine.search.budget import Allowance
 from lemmaprobe.engine.search.climb import HALVING
+from lemmaprobe.engine.search.evaluator import LEAST_GROWTH
 from lemmaprobe.engine.search.heights import NOWHERE
 
 _FIRST_PRECISION, _FINEST_PRECISION = 3e-3, 1e-4  # of the ratios: where it comes cheaply, and at best
@@ -32,7 +33,8 @@ class Profile:
         self._scrutiny, self._budget, self._funds = climber.scrutiny, climber.budget, climber.funds
         self.rungs, self._work, self.leaders = rungs, work, Leaders(climber, rungs, work)
         self._precision, self._allowance = _FIRST_PRECISION, work / _FIRST_SHARE
-        self._can_extend = True
+        self._can_extend, self._evaluator = True, climber.evaluator
+        self._last_funds = share * self._funds.last_call * rungs.limit.declared
         self._uncounted = 0.0  # the work of bodies at further rungs, which the budget does not see
         self._funded = share * (self._funds.reserve if rungs.limit.declared else self._funds.joint_reserve)
         self._extension = min(share * self._funds.extension, self._funded)
@@ -84,7 +86,23 @@ class Profile:
                     break
                 self._precision, self._allowance = self._precision / 2, self._next_allowance
                 self._sharpen(with_rivals=False)
-        return growth if growth.trend == "bounded" else self._judge(final=True)
+        return growth if growth.trend == "bounded" else self._last_call()
+
+    def _last_call(self) -> Growth:
+        """Where noise alone would leave the claim inconclusive, the noisiest rungs get funds of their own."""
+        leaders = self.leaders
+        while (growth := self._judge(final=True)).trend == "undecided" and growth.noisy:
+            last = sorted(
+                (leaders[rung] for rung in leaders.last_rungs(WINDOW)), key=self._error, reverse=True
+            )
+            before, funds = self._budget.work, self._last_funds
+            if not any(self._evaluator.grow(t, LEAST_GROWTH * t.draws, t.work + funds) for t in last[:2]):
+                break
+            self._last_funds -= self._budget.work - before
+        return growth
+
+    def _error(self, trial: Trial) -> float:
+        return self.rungs.aim(trial).error
 
     @property
     def _next_allowance(self) -> float:

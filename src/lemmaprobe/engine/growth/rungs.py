@@ -71,6 +71,7 @@ class RungSearch:
         )
         self.held, self.asked = held, len(limit.rungs)  # later rungs are our own
         self._work, self._known = work / len(limit.rungs), known
+        self._part = _SAMPLED_PART if self._budget.sampled else _COMPUTED_PART
         self._optimizers: dict[int, PatternSearch] = {}  # a second climb goes on with finer steps
         self._footprints: dict[int, Footprint] = {}
 
@@ -112,6 +113,12 @@ class RungSearch:
         is_blind = self._claim.constants or all(reading.still for reading in trial.readings)
         if trial.is_out_of_sight and is_blind:
             self._evaluator.deepen(trial, self._funds.deep_look, self._funds.rung_reserve / HALVING)
+
+    def search_first_rung(self) -> Trial | None:
+        """As widely as the ranges are searched."""
+        self._part = 1
+        self._search(0, [], self._funds.work)
+        return self.champions.get(0)
 
     def search_downward(self) -> None:
         for rung in reversed(list(self.champions)):
@@ -173,7 +180,7 @@ class RungSearch:
     @property
     def instances(self) -> int:
         """How many a rung surveys."""
-        return self._funds.instances // (_SAMPLED_PART if self._budget.sampled else _COMPUTED_PART)
+        return self._funds.instances // self._part
 
     def _search(self, rung: int, starts: Sequence[Plan], work: float) -> None:
         """The worst case moves along a limit, so each rung has its own small survey and climb."""

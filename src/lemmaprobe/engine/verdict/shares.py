@@ -55,6 +55,7 @@ class Shares:
         self.limits = Funds(
             work,
             reserve=2 * reserve,
+            last_call=6 * reserve,
             joint_reserve=reserve / 2,
             extension=work,
             rung_reserve=reserve,
