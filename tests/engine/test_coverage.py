@@ -154,3 +154,11 @@ def test_a_rise_of_a_tenth_is_no_growth():
     assert "unbounded" not in {
         verify(each, Settings(budget="quick")).verdict for each in (entry.claim, creeping)
     }
+
+
+@pytest.mark.parametrize(("error", "verdict"), [(1e-6, "supported"), (1.0, "inconclusive")])
+def test_a_declared_error_at_an_entry_of_zero_is_held_against_the_others(check, error, verdict):
+    def body(x):
+        return exact(np.array([0, x]), error=np.array([error, 0])) <= np.array([0, 2 * x])
+
+    assert check(body, {"x": st.floats(1, 2)}).verdict == verdict

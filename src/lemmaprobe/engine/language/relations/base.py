@@ -65,7 +65,9 @@ class Relation:
     def score(self, entries: Entries) -> tuple[Interval, Array]:
         """What the search raises, and its standard error. A lower end above 0 is a violation."""
         scale = np.maximum(entries.scale, entries.least_scale)
-        scale = np.where(scale > 0, scale, TINY)
+        # A declared error at a computed 0 <= 0 is held against the other entries.
+        beside = 0.0 if entries.sampled or entries.rounding_alone else scale.max()
+        scale = np.where(scale > 0, scale, beside or TINY)
         low, mid, high = (
             np.where(np.isinf(end), end, np.clip(end / scale, -_LARGEST_SHARE, _LARGEST_SHARE))
             for end in self.gap(entries.gap)
