@@ -118,3 +118,12 @@ def test_an_edit_that_fails_only_at_an_example_far_out_in_the_tail_is_caught(pro
             return probability(lambda rng, n: rng.normal(size=n) > math.sqrt(3 * x)) <= math.exp(-x)
     """)
     assert [outcome for after, outcome in outcomes.items() if "1.5" in after] == ["caught"]
+
+
+def test_a_factor_that_only_the_last_of_many_limits_drives_is_caught(project):
+    outcomes = project.outcomes("""
+        @claim("c", dict.fromkeys("wxy", st.floats(1, 2)), limits=dict.fromkeys("abcdefgz", [1, 4, 16, 64]))
+        def body(w, x, y, a, b, c, d, e, f, g, z):
+            return lesssim(exact(w * x * y * z), z**2)
+    """)
+    assert outcomes["1"] == "caught"
